@@ -42,15 +42,15 @@ folders = $(notdir $(patsubst %/,%,$(dir $(wildcard $(1)))))
 GAMES := $(call folders,server/games/*/game.c)
 kits = $(call list,$(filter $(GAMES),$(basename $(notdir $(wildcard client/kits/$(1)/*)))))
 ALL_LISTS := -DGAME_LIST=$(call list,$(GAMES)) \
-  -DBOT_LIST=$(call list,$(call folders,client/*/bots.c)) \
+  -DBOT_LIST=$(call list,$(call folders,client/bots/*/bots.c)) \
   -DC_KITS=$(call kits,c) -DPYTHON_KITS=$(call kits,python) -DJS_KITS=$(call kits,javascript) \
   -DCOMMAND_LIST=$(call list,$(basename $(notdir $(wildcard server/cli/*_command.c))))
-LISTING := $(call objects,server/games/games.c server/cli/commands.c client/roster.c \
+LISTING := $(call objects,server/games/games.c server/cli/commands.c client/runtime/roster.c \
   server/kits/kits_embedded.c)
 $(LISTING): LISTS := $(ALL_LISTS)
 $(LISTING): $(BUILD)/lists.stamp
 
-# Text built into the program through server/files/embed.h.
+# Text built into the program through server/support/embed.h.
 EMBEDDED := $(shell find server client/kits -type f -not -name '*.[ch]' 2>/dev/null) \
   $(wildcard client/kits/*/*.[ch] client/kits/*/*/*.[ch])
 $(filter %_embedded.o,$(SERVER)): $(EMBEDDED)

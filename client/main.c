@@ -1,6 +1,6 @@
-#include "client/roster.h"
-#include "client/socket.h"
-#include "common/options.h"
+#include "client/runtime/roster.h"
+#include "client/runtime/socket.h"
+#include "common/base/options.h"
 
 #include <signal.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
-#include "common/alloc.h"
-#include "common/spelling.h"
+#include "common/base/alloc.h"
+#include "common/base/spelling.h"
 #include "server/cli/commands.h"
 #include "server/cli/simulator.h"
 #include "server/games/games.h"

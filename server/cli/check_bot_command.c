@@ -1,7 +1,7 @@
-#include "server/checkup/checkup.h"
 #include "server/cli/play_options.h"
-#include "server/files/file.h"
+#include "server/contest/checkup/checkup.h"
 #include "server/games/games.h"
+#include "server/support/file.h"
 
 typedef struct Settings {
   const char *game;

@@ -1,7 +1,7 @@
 /* The list of subcommands. server/cli/NAME_command.c defines `NAME_command`, and make adds it. */
 #pragma once
 
-#include "common/options.h"
+#include "common/base/options.h"
 
 /* Ends with NULL. */
 extern const Command *const commands[];

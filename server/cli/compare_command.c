@@ -1,10 +1,10 @@
-#include "common/alloc.h"
-#include "common/random.h"
+#include "common/base/alloc.h"
+#include "common/base/random.h"
 #include "server/cli/play_options.h"
 #include "server/cli/progress.h"
-#include "server/comparison/comparison.h"
-#include "server/files/file.h"
-#include "server/files/map_source.h"
+#include "server/contest/comparison.h"
+#include "server/maps/map_source.h"
+#include "server/support/file.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
-#include "server/files/file.h"
-#include "server/hosting/relay_port.h"
-#include "server/hosting/relayed_bot.h"
+#include "server/net/relay_port.h"
 #include "server/net/relay_translator.h"
+#include "server/process/relayed_bot.h"
+#include "server/support/file.h"
 
 #include <ctype.h>
 #include <inttypes.h>

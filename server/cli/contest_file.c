@@ -1,8 +1,8 @@
 #include "server/cli/contest_file.h"
 
-#include "server/files/file.h"
-#include "server/files/json.h"
-#include "server/store/store.h"
+#include "server/results/store.h"
+#include "server/support/file.h"
+#include "server/support/json.h"
 
 #include <stdlib.h>
 

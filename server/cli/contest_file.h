@@ -2,8 +2,8 @@
  */
 #pragma once
 
-#include "common/options.h"
-#include "server/entries/paths.h"
+#include "common/base/options.h"
+#include "server/support/paths.h"
 
 typedef struct ContestFile {
   StringList maps;

@@ -1,5 +1,5 @@
 #include "server/cli/hosting.h"
-#include "server/files/map_source.h"
+#include "server/maps/map_source.h"
 
 static const Option options[] = {
     {"store", 0, OPTION_STRING, offsetof(HostOptions, store), "FILE",
@@ -23,9 +23,9 @@ static const Option options[] = {
      "serve the standings on this port (default: the one after --port)", 0, UINT16_MAX},
     {"page-listen", 0, OPTION_STRING, offsetof(HostOptions, page_address), "ADDRESS",
      "serve them on this address (default: that of --listen)", 0, 0},
-    {"view", 'v', OPTION_FLAG, offsetof(HostOptions, serve.audience.view), NULL,
+    {"view", 'v', OPTION_FLAG, offsetof(HostOptions, serve.outputs.view), NULL,
      "show the trials at a secret address, for the organiser", 0, 0},
-    {"record", 0, OPTION_STRING, offsetof(HostOptions, serve.audience.record), "FOLDER",
+    {"record", 0, OPTION_STRING, offsetof(HostOptions, serve.outputs.record), "FOLDER",
      "record the trials; a recording holds its map and the seed", 0, 0},
     {0},
 };

@@ -1,11 +1,11 @@
 #include "server/cli/hosting.h"
 
-#include "common/alloc.h"
-#include "server/files/file.h"
-#include "server/files/map_source.h"
-#include "server/hosting/noticeboard.h"
-#include "server/hosting/round.h"
+#include "common/base/alloc.h"
+#include "server/contest/round.h"
+#include "server/maps/map_source.h"
 #include "server/net/listener.h"
+#include "server/support/file.h"
+#include "server/web/standings/standings_page.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -20,8 +20,8 @@ typedef struct Host {
   size_t board_count;
   EventLoop *loop;
   Listener *listener;
-  Noticeboard *noticeboard;
-  Audience *audience;
+  StandingsPage *page;
+  TrialOutputs *outputs;
   Round *round;
   bool failed;
   Error *error;
@@ -38,7 +38,7 @@ static bool add_listed_teams(Host *host, Text *tokens) {
   for (size_t number = 1; ok && span_line(&rest, &line); number++) {
     const char *name = alloc_format("%.*s", (int)line.length, line.data);
     ok = !span_trim(line).length ||
-         register_teams(host->store, &(StringList){.items = &name, .count = 1}, &(StringList){0},
+         teams_register(host->store, &(StringList){.items = &name, .count = 1}, &(StringList){0},
                         tokens, host->error);
     if (!ok)
       error_prefix(host->error, "%s: line %zu", path, number);
@@ -50,7 +50,7 @@ static bool add_listed_teams(Host *host, Text *tokens) {
 
 static bool add_teams(Host *host, Text *tokens) {
   const HostOptions *options = host->options;
-  return register_teams(host->store, &options->teams, &options->renewed, tokens, host->error) &&
+  return teams_register(host->store, &options->teams, &options->renewed, tokens, host->error) &&
          (!options->teams_file || add_listed_teams(host, tokens));
 }
 
@@ -84,7 +84,7 @@ static bool add_boards(Host *host, size_t index) {
 
 static bool mention_dropped_maps(Host *host) {
   Text names = {0};
-  bool ok = register_list_dropped_maps(host->store, &names, host->error);
+  bool ok = teams_list_dropped_maps(host->store, &names, host->error);
   if (names.length)
     fprintf(stderr, "syrtis host: out of the standings until they are named again: %s\n",
             names.data);
@@ -95,7 +95,7 @@ static bool mention_dropped_maps(Host *host) {
 static bool set_up_round(Host *host) {
   Terms *terms = &host->options->terms;
   PlayOptions *play = &host->options->serve.play;
-  if (!lock_store(host) || !register_settle_terms(host->store, terms, host->error))
+  if (!lock_store(host) || !teams_settle_terms(host->store, terms, host->error))
     return false;
   play->seed = terms->seed;
   play->seeds = terms->seeds;
@@ -103,8 +103,7 @@ static bool set_up_round(Host *host) {
   if (board_count > BOARD_LIMIT)
     return FAIL(host->error, "maps times seeds is more than the limit of %d", BOARD_LIMIT);
   bool ok = play_options_agree(play, host->maps.maps, host->maps.count, host->store, host->error) &&
-            store_withdraw_all(host->store, host->error) &&
-            register_enrol_teams(host->store, host->error);
+            store_withdraw_all(host->store, host->error) && teams_enrol(host->store, host->error);
   host->boards = NEW(Board, board_count);
   for (size_t i = 0; ok && i < host->maps.count; i++)
     ok = add_boards(host, i);
@@ -127,20 +126,20 @@ static bool open_doors(Host *host, Text *addresses) {
                    .map_count = host->maps.count,
                    .terms = &options->terms,
                    .measure = options->by_place ? BY_PLACE : BY_SCORE,
-                   .watched = serve->audience.view};
+                   .watched = serve->outputs.view};
   host->listener =
       listener_open(host->loop, serve->address, (int)serve->port, on_connection, host, host->error);
   if (host->listener)
-    host->noticeboard = noticeboard_open(event_loop_uv(host->loop), page_address, (int)page_port,
-                                         &notice, host->error);
-  if (host->noticeboard)
-    host->audience = audience_open(host->loop, &(AudienceOptions){.record = serve->audience.record},
-                                   false, host->error);
-  if (!host->audience)
+    host->page = standings_page_open(event_loop_uv(host->loop), page_address, (int)page_port,
+                                     &notice, host->error);
+  if (host->page)
+    host->outputs = trial_outputs_open(
+        host->loop, &(OutputOptions){.record = serve->outputs.record}, false, host->error);
+  if (!host->outputs)
     return false;
   text_format(addresses, "waiting for client connection on port %d\n",
               listener_port(host->listener));
-  noticeboard_add_addresses(host->noticeboard, addresses);
+  standings_page_add_addresses(host->page, addresses);
   return true;
 }
 
@@ -156,8 +155,8 @@ static bool prepare(Host *host) {
 
 static const char *on_start(void *context, Trial *trial) {
   Host *host = context;
-  noticeboard_watch(host->noticeboard, trial);
-  return audience_watch(host->audience, trial);
+  standings_page_watch(host->page, trial);
+  return trial_outputs_watch(host->outputs, trial);
 }
 
 /* Unlike other commands' lines these have no seed, since a terminal is often on show. */
@@ -207,7 +206,7 @@ static bool serve(Host *host) {
 }
 
 static bool open_and_serve(Host *host) {
-  host->store = register_open(host->options->store, host->error);
+  host->store = teams_open(host->options->store, host->error);
   if (!host->store)
     return false;
   host->loop = event_loop_create();
@@ -215,9 +214,9 @@ static bool open_and_serve(Host *host) {
   bool ok = prepare(host) && (!host->maps.count || serve(host));
   event_loop_on_signal(host->loop, NULL, NULL);
   listener_close(host->listener);
-  noticeboard_close(host->noticeboard);
+  standings_page_close(host->page);
   Error later;
-  if (host->audience && !audience_close(host->audience, ok ? host->error : &later))
+  if (host->outputs && !trial_outputs_close(host->outputs, ok ? host->error : &later))
     ok = false;
   event_loop_free(host->loop);
   store_close(host->store);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/cli/serving.h"
-#include "server/hosting/register.h"
+#include "server/results/teams.h"
 
 enum { PAGE_PORT_UNSET = -1 };
 

@@ -1,10 +1,10 @@
-#include "common/alloc.h"
-#include "server/cli/columns.h"
-#include "server/cli/map_report.h"
-#include "server/files/file.h"
-#include "server/files/map_source.h"
+#include "common/base/alloc.h"
 #include "server/games/games.h"
-#include "server/scene/svg.h"
+#include "server/maps/map_report.h"
+#include "server/maps/map_source.h"
+#include "server/maps/svg.h"
+#include "server/support/columns.h"
+#include "server/support/file.h"
 
 #include <stdio.h>
 

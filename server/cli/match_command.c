@@ -1,17 +1,17 @@
-#include "server/cli/audience.h"
 #include "server/cli/play_options.h"
 #include "server/cli/progress.h"
 #include "server/cli/scoreboard.h"
 #include "server/contest/pairings.h"
-#include "server/files/file.h"
-#include "server/files/map_source.h"
+#include "server/maps/map_source.h"
+#include "server/support/file.h"
+#include "server/web/trial_outputs.h"
 
 #include <inttypes.h>
 
 typedef struct Settings {
   PlayOptions play;
   BotOptions bots;
-  AudienceOptions audience;
+  OutputOptions outputs;
   bool json;
   const char *logs;
 } Settings;
@@ -24,7 +24,7 @@ typedef struct Match {
   uint64_t index_in_map, number;
   Progress progress;
   Scoreboard *board;
-  Audience *audience;
+  TrialOutputs *outputs;
 } Match;
 
 static const Option options[] = {
@@ -58,7 +58,7 @@ static bool next_job(void *context, Job *job) {
 
 static void on_start(void *context, const Job *job, Trial *trial) {
   (void)job;
-  audience_watch(((Match *)context)->audience, trial);
+  trial_outputs_watch(((Match *)context)->outputs, trial);
 }
 
 static bool keep_logs(const char *folder, const JobResult *result, Error *error) {
@@ -92,15 +92,15 @@ static bool play(Match *match, Error *error) {
   if (settings->logs && !file_make_folder(settings->logs, error))
     return false;
   EventLoop *loop = event_loop_create();
-  match->audience = audience_open(loop, &settings->audience, match->progress.total == 1, error);
-  bool ok = match->audience != NULL;
+  match->outputs = trial_outputs_open(loop, &settings->outputs, match->progress.total == 1, error);
+  bool ok = match->outputs != NULL;
   if (ok) {
     Error later;
     match->board = scoreboard_create(&match->bots, settings->json);
     ok = runner_run(loop, &settings->bots.runner, &hooks, match, error);
     progress_clear(&match->progress);
     ok = scoreboard_finish(match->board, ok, ok ? error : &later) && ok;
-    ok = audience_close(match->audience, ok ? error : &later) && ok;
+    ok = trial_outputs_close(match->outputs, ok ? error : &later) && ok;
   }
   event_loop_free(loop);
   return ok;
@@ -115,7 +115,7 @@ static int prepare(Match *match, Settings *settings, const StringList *operands,
       !bot_options_settle(&settings->bots, &settings->play, error) ||
       !bot_list_parse(&match->bots, &settings->bots.specs, error))
     return EXIT_USAGE;
-  settings->bots.runner.drawing |= settings->audience.view;
+  settings->bots.runner.drawing |= settings->outputs.view;
   for (size_t i = 0; i < match->maps.count; i++) {
     uint64_t pairings = pairing_count(match->bots.count, match->maps.maps[i]);
     if (!pairings)
@@ -146,7 +146,7 @@ const Command match_command = {
                 "syrtis match --rules 2008 --speed 4 --json --bot ./bin/run tr01.wrld",
     .groups = {{bot_options, offsetof(Settings, bots)},
                {play_options, offsetof(Settings, play)},
-               {audience_options, offsetof(Settings, audience)},
+               {output_options, offsetof(Settings, outputs)},
                {options, 0}},
     .settings_size = sizeof(Settings),
     .defaults = &(const Settings){.bots = DEFAULT_BOT_OPTIONS},

@@ -1,5 +1,5 @@
-#include "server/entries/paths.h"
-#include "server/store/merge.h"
+#include "server/results/merge.h"
+#include "server/support/paths.h"
 
 #include <inttypes.h>
 #include <stdio.h>

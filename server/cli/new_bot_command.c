@@ -1,7 +1,7 @@
-#include "common/alloc.h"
-#include "server/files/file.h"
+#include "common/base/alloc.h"
 #include "server/games/games.h"
 #include "server/kits/kits.h"
+#include "server/support/file.h"
 
 typedef struct Settings {
   const char *language, *game;

@@ -1,8 +1,8 @@
 /* Options that several subcommands share. */
 #pragma once
 
-#include "server/contest/runner.h"
-#include "server/store/store.h"
+#include "server/contest/scheduler.h"
+#include "server/results/store.h"
 
 /* How trials are played. All zeros are the defaults. */
 typedef struct PlayOptions {

@@ -1,6 +1,6 @@
-#include "server/cli/replaying.h"
 #include "server/cli/serving.h"
-#include "server/recording/verify.h"
+#include "server/net/replay_server.h"
+#include "server/referee/recording/verify.h"
 
 enum { NO_PORT = -1 };
 
@@ -61,13 +61,14 @@ static int send_to_bot(const Settings *settings, const Recording *recording, Err
     return USAGE(error, "this recording has only seat 0");
   bool lockstep =
       recording->turn_based || settings->lockstep || (recording->lockstep && settings->speed <= 0);
-  Rerun *rerun = rerun_create(recording, (int)settings->seat, lockstep, error);
-  if (!rerun)
+  TelemetryReplay *telemetry =
+      telemetry_replay_create(recording, (int)settings->seat, lockstep, error);
+  if (!telemetry)
     return EXIT_FAILED;
   double speed = settings->speed > 0 ? settings->speed : 1;
   int port = settings->port == NO_PORT ? DEFAULT_PORT : (int)settings->port;
-  bool done = replaying_run(rerun, settings->address, port, lockstep ? 0 : speed, error);
-  rerun_free(rerun);
+  bool done = replay_server_run(telemetry, settings->address, port, lockstep ? 0 : speed, error);
+  telemetry_replay_free(telemetry);
   return done ? EXIT_DONE : EXIT_FAILED;
 }
 

@@ -1,8 +1,8 @@
 #include "server/cli/scoreboard.h"
 
-#include "common/alloc.h"
-#include "server/cli/columns.h"
-#include "server/files/file.h"
+#include "common/base/alloc.h"
+#include "server/support/columns.h"
+#include "server/support/file.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 /* A match's results on stdout, in the order of its jobs however they finish. */
 #pragma once
 
-#include "server/contest/runner.h"
+#include "server/contest/scheduler.h"
 
 typedef struct Scoreboard Scoreboard;
 

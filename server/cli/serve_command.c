@@ -1,6 +1,6 @@
 #include "server/cli/progress.h"
 #include "server/cli/serving.h"
-#include "server/files/map_source.h"
+#include "server/maps/map_source.h"
 
 static const Option options[] = {
     {"once", 0, OPTION_FLAG, offsetof(ServeOptions, once), NULL,
@@ -42,7 +42,7 @@ const Command serve_command = {
     .groups = {{listen_options, 0},
                {options, 0},
                {play_options, offsetof(ServeOptions, play)},
-               {audience_options, offsetof(ServeOptions, audience)}},
+               {output_options, offsetof(ServeOptions, outputs)}},
     .settings_size = sizeof(ServeOptions),
     .defaults = &(const ServeOptions){.port = DEFAULT_PORT},
     .run = run,

@@ -1,6 +1,6 @@
 #include "server/cli/serving.h"
 
-#include "server/files/map_source.h"
+#include "server/maps/map_source.h"
 #include "server/net/listener.h"
 
 typedef struct Server {
@@ -11,7 +11,7 @@ typedef struct Server {
   EventLoop *loop;
   Listener *listener;
   Lobby *lobby;
-  Audience *audience;
+  TrialOutputs *outputs;
 } Server;
 
 const Option listen_options[] = {
@@ -36,7 +36,7 @@ static bool plan(void *context, uint64_t number, TrialSetup *setup) {
 static void on_start(void *context, Trial *trial) {
   Server *server = context;
   trial_observe(trial, server->reporter, server->options);
-  audience_watch(server->audience, trial);
+  trial_outputs_watch(server->outputs, trial);
 }
 
 static void stop(void *context) {
@@ -64,7 +64,7 @@ static void on_connection(void *context, Connection *connection) {
 static bool serve(Server *server, Error *error) {
   static const LobbyHooks hooks = {plan, on_start, on_end, stop_listening};
   server->lobby = lobby_create(server->loop, server->options->play.pace, &hooks, server);
-  audience_offer_seats(server->audience, server->lobby);
+  trial_outputs_offer_seats(server->outputs, server->lobby);
   event_loop_on_signal(server->loop, stop, server);
   printf("waiting for client connection on port %d\n", listener_port(server->listener));
   fflush(stdout);
@@ -77,7 +77,7 @@ static bool serve(Server *server, Error *error) {
     fprintf(stderr, "syrtis: stopped with %zu trial%s under way\n", dropped,
             dropped > 1 ? "s" : "");
   stop_listening(server);
-  audience_offer_seats(server->audience, NULL);
+  trial_outputs_offer_seats(server->outputs, NULL);
   lobby_free(server->lobby);
   return !unfinished || FAIL(error, "interrupted");
 }
@@ -89,11 +89,11 @@ static bool open_and_serve(Server *server, Error *error) {
   server->listener = listener_open(server->loop, options->address, (int)options->port,
                                    on_connection, server, error);
   if (server->listener)
-    server->audience = audience_open(server->loop, &options->audience,
-                                     options->once && server->rotation == 1, error);
-  bool ok = server->audience && serve(server, error);
+    server->outputs = trial_outputs_open(server->loop, &options->outputs,
+                                         options->once && server->rotation == 1, error);
+  bool ok = server->outputs && serve(server, error);
   stop_listening(server);
-  if (server->audience && !audience_close(server->audience, error))
+  if (server->outputs && !trial_outputs_close(server->outputs, error))
     ok = false;
   event_loop_free(server->loop);
   return ok;

@@ -1,14 +1,14 @@
 /* Serves maps on a port: the work behind `syrtis serve` and the 2008 form. */
 #pragma once
 
-#include "server/cli/audience.h"
 #include "server/cli/play_options.h"
+#include "server/web/trial_outputs.h"
 
 enum { DEFAULT_PORT = 17676 };
 
 typedef struct ServeOptions {
   PlayOptions play;
-  AudienceOptions audience;
+  OutputOptions outputs;
   int64_t port;
   const char *address;
   bool once;

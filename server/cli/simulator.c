@@ -1,6 +1,6 @@
 #include "server/cli/simulator.h"
 
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 #include "server/cli/serving.h"
 
 static const char *wording(const char *outcome) {
@@ -43,7 +43,7 @@ const Command simulator_form = {
     .examples = "syrtis -p 17676 small-scatter.wrld",
     .groups = {{listen_options, 0},
                {play_options, offsetof(ServeOptions, play)},
-               {audience_options, offsetof(ServeOptions, audience)}},
+               {output_options, offsetof(ServeOptions, outputs)}},
     .settings_size = sizeof(ServeOptions),
     .defaults =
         &(const ServeOptions){.port = DEFAULT_PORT, .once = true, .play = {.rules = "2008"}},

@@ -1,8 +1,8 @@
-#include "common/alloc.h"
-#include "server/files/file.h"
-#include "server/standings/formats.h"
-#include "server/standings/report.h"
-#include "server/store/rows.h"
+#include "common/base/alloc.h"
+#include "server/results/formats.h"
+#include "server/results/rows.h"
+#include "server/support/file.h"
+#include "server/web/standings/report.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,9 +1,9 @@
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 #include "server/cli/contest_file.h"
-#include "server/cli/tournament.h"
 #include "server/contest/pairings.h"
-#include "server/files/file.h"
-#include "server/standings/formats.h"
+#include "server/contest/tournament.h"
+#include "server/results/formats.h"
+#include "server/support/file.h"
 
 #include <unistd.h>
 
@@ -14,7 +14,7 @@ static const double default_cut = 0.5;
 typedef struct Settings {
   PlayOptions play;
   BotOptions bots;
-  AudienceOptions audience;
+  OutputOptions outputs;
   const char *store, *format, *shard;
   StringList entries, shared;
   double cut, install_s;
@@ -66,7 +66,7 @@ static void resolve(Setup *setup, const char **path) {
 static bool read_contest_file(Setup *setup, const char *path, Error *error) {
   Settings *settings = setup->settings;
   resolve(setup, &settings->store);
-  resolve(setup, &settings->audience.record);
+  resolve(setup, &settings->outputs.record);
   for (size_t i = 0; i < settings->shared.count; i++)
     resolve(setup, &settings->shared.items[i]);
   for (size_t i = 0; i < settings->entries.count; i++)
@@ -97,7 +97,7 @@ static void fill_in_defaults(Settings *settings) {
   if (!runner->start_s)
     runner->start_s = usual.runner.start_s;
   runner->replays = true;
-  runner->drawing = settings->audience.view;
+  runner->drawing = settings->outputs.view;
 }
 
 static bool read_shard(const char *text, TournamentPlan *plan, Error *error) {
@@ -142,7 +142,7 @@ static bool read_bots(Setup *setup, Error *error) {
     bot_list_add(&setup->bots, span_of(file->names.items[i]),
                  span_trim(span_of(file->commands.items[i])));
   for (size_t i = 0; ok && i < settings->entries.count; i++)
-    ok = field_add_submissions(&setup->bots, settings->entries.items[i], error);
+    ok = entry_list_add_submissions(&setup->bots, settings->entries.items[i], error);
   if (!ok || !bot_list_check_spelling(&setup->bots, error))
     return false;
   if (settings->bots.specs.count > ENTRY_LIMIT || setup->bots.count > ENTRY_LIMIT)
@@ -211,13 +211,13 @@ static void list_secrets(Setup *setup) {
     strings_take(&secrets->files, alloc_format("%s%s", store, endings[i]));
   plan->install_folder = strings_take(&secrets->claims, alloc_format("%s.entries", store));
   free(store);
-  if (plan->audience.record)
-    strings_take(&secrets->claims, path_resolve(plan->audience.record));
+  if (plan->outputs.record)
+    strings_take(&secrets->claims, path_resolve(plan->outputs.record));
 }
 
 static bool examine_entries(Setup *setup, Error *error) {
   const Settings *settings = setup->settings;
-  Field *field = &setup->plan.field;
+  EntryList *field = &setup->plan.field;
   bool has_strangers = false;
   for (size_t i = 0; i < setup->bots.count; i++)
     has_strangers |= !setup->bots.bots[i].built_in;
@@ -226,7 +226,7 @@ static bool examine_entries(Setup *setup, Error *error) {
   return (!has_strangers || (sandbox_init(&field->sandbox, &settings->shared,
                                           settings->bots.runner.limits.output_mb, error) &&
                              (!field->confined || sandbox_check(&field->sandbox, error)))) &&
-         field_examine(field, &setup->bots, error);
+         entry_list_examine(field, &setup->bots, error);
 }
 
 static int prepare(Setup *setup, const StringList *operands, Error *error) {
@@ -245,7 +245,7 @@ static int prepare(Setup *setup, const StringList *operands, Error *error) {
   *plan =
       (TournamentPlan){.play = &settings->play,
                        .runner = &settings->bots.runner,
-                       .audience = settings->audience,
+                       .outputs = settings->outputs,
                        .install_s = settings->install_s ? settings->install_s : DEFAULT_INSTALL_S,
                        .prune = settings->prune,
                        .retry_faults = settings->retry_faults,
@@ -295,7 +295,7 @@ static int run(void *settings, const StringList *operands, Error *error) {
   int status = prepare(&setup, operands, error);
   if (status == EXIT_DONE && !play(&setup, error))
     status = EXIT_FAILED;
-  field_free(&setup.plan.field);
+  entry_list_free(&setup.plan.field);
   map_list_free(&setup.plan.maps);
   bot_list_free(&setup.bots);
   contest_file_free(&setup.file);
@@ -320,7 +320,7 @@ const Command tournament_command = {
                {bot_options, offsetof(Settings, bots)},
                {replay_options, offsetof(Settings, bots)},
                {play_options, offsetof(Settings, play)},
-               {audience_options, offsetof(Settings, audience)}},
+               {output_options, offsetof(Settings, outputs)}},
     .settings_size = sizeof(Settings),
     .defaults = &(const Settings){.play = {.latency_ms = UNSET},
                                   .bots = {.runner = {.max_delay_ms = UNSET,

@@ -1,10 +1,10 @@
-#include "common/alloc.h"
-#include "server/cli/audience.h"
-#include "server/files/file.h"
-#include "server/recording/format.h"
-#include "server/recording/recorded_map.h"
-#include "server/viewer/page.h"
-#include "server/viewer/practice.h"
+#include "common/base/alloc.h"
+#include "server/referee/recording/format.h"
+#include "server/referee/recording/recorded_map.h"
+#include "server/support/file.h"
+#include "server/web/trial_outputs.h"
+#include "server/web/viewer/page.h"
+#include "server/web/viewer/practice.h"
 
 #include <dirent.h>
 
@@ -59,27 +59,27 @@ static bool export(const char *output, const StringList *paths, Error *error) {
   return done;
 }
 
-static void watch(void *audience, Trial *trial) {
-  audience_watch(audience, trial);
+static void watch(void *outputs, Trial *trial) {
+  trial_outputs_watch(outputs, trial);
 }
 
 static bool serve(EventLoop *loop, const Settings *settings, const StringList *paths,
                   Error *error) {
   Viewer *viewer = viewer_open(loop, settings->address, (int)settings->port, error);
-  Audience *audience =
-      viewer ? audience_open_with(loop, viewer, settings->record, false, error) : NULL;
-  if (!audience)
+  TrialOutputs *outputs =
+      viewer ? trial_outputs_open_with(loop, viewer, settings->record, false, error) : NULL;
+  if (!outputs)
     return false;
   bool sound = true;
   for (size_t i = 0; sound && i < paths->count; i++)
-    sound = gallery_add_file(viewer_gallery(viewer), paths->items[i], error);
+    sound = trial_catalog_add_file(viewer_catalog(viewer), paths->items[i], error);
   if (sound) {
-    Practice *practice = practice_open(loop, viewer, watch, audience);
+    Practice *practice = practice_open(loop, viewer, watch, outputs);
     printf("watch at %s\n", viewer_url(viewer));
     viewer_serve(viewer);
     practice_close(practice);
   }
-  return audience_close(audience, error) && sound;
+  return trial_outputs_close(outputs, error) && sound;
 }
 
 static int run(void *opaque, const StringList *operands, Error *error) {

@@ -1,7 +1,7 @@
 /* What `syrtis check-bot` does differently for one game. Every member is optional. */
 #pragma once
 
-#include "common/text.h"
+#include "common/base/text.h"
 
 /* Appends the JSON of a map that is over in a few seconds. */
 typedef void CourseWriter(Text *map);

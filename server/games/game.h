@@ -3,12 +3,12 @@
  * the map, the rules, the seed and the commands fix a trial completely. */
 #pragma once
 
-#include "common/error.h"
-#include "common/options.h"
-#include "server/files/json.h"
+#include "common/base/error.h"
+#include "common/base/options.h"
 #include "server/games/checks.h"
-#include "server/games/scene.h"
+#include "server/games/scene/scene.h"
 #include "server/games/table.h"
+#include "server/support/json.h"
 
 /* Simulated time that each turn of a turn-based game takes. It only paces the viewer. */
 enum { TURN_MS = 1000 };

@@ -1,8 +1,8 @@
 #include "server/games/map.h"
 
-#include "common/alloc.h"
-#include "server/files/file.h"
+#include "common/base/alloc.h"
 #include "server/games/games.h"
+#include "server/support/file.h"
 
 /* A 2008 map file has no "game" key. */
 #define DEFAULT_GAME "rover"

@@ -1,7 +1,7 @@
 /* All that a game sees of its trial: the clock, a mailbox for each seat, and the score sheet. */
 #pragma once
 
-#include "common/text.h"
+#include "common/base/text.h"
 
 typedef struct Table Table;
 

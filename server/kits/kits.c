@@ -1,7 +1,7 @@
 #include "server/kits/kits.h"
 
-#include "common/alloc.h"
-#include "server/files/file.h"
+#include "common/base/alloc.h"
+#include "server/support/file.h"
 
 #include <errno.h>
 #include <fcntl.h>

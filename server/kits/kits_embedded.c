@@ -1,5 +1,5 @@
-#include "server/files/embed.h"
 #include "server/kits/kits.h"
+#include "server/support/embed.h"
 
 #define X(game) EMBED_TEXT(kit_c_##game, "client/kits/c/" #game ".c");
 C_KITS

@@ -1,6 +1,6 @@
 #include "server/net/connection.h"
 
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 
 #include <unistd.h>
 

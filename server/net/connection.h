@@ -2,7 +2,7 @@
  * it returns, and none runs after connection_close() or connection_finish(). */
 #pragma once
 
-#include "common/text.h"
+#include "common/base/text.h"
 #include "server/net/event_loop.h"
 
 typedef struct Connection Connection;

@@ -1,6 +1,6 @@
 #include "server/net/event_loop.h"
 
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 
 #include <signal.h>
 #include <sys/resource.h>

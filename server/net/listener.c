@@ -1,6 +1,6 @@
 #include "server/net/listener.h"
 
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 
 enum { SOCKET_LIMIT = 4, FREE_PORT_TRIES = 20 };
 

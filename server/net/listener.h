@@ -1,7 +1,7 @@
 /* Accepts connections on a port or a local socket. */
 #pragma once
 
-#include "common/error.h"
+#include "common/base/error.h"
 #include "server/net/connection.h"
 
 typedef struct Listener Listener;

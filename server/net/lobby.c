@@ -1,6 +1,6 @@
 #include "server/net/lobby.h"
 
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 
 #include <inttypes.h>
 #include <sys/queue.h>

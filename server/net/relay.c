@@ -1,6 +1,6 @@
 #include "server/net/relay.h"
 
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 #include "server/net/relay_translator.h"
 
 enum { GREETING_SIZE_LIMIT = 1024, GREETING_LIMIT_S = 30 };

@@ -1,7 +1,7 @@
 /* The relay's way to its server. */
 #pragma once
 
-#include "common/error.h"
+#include "common/base/error.h"
 #include "server/net/connection.h"
 
 typedef struct RelayTarget {

@@ -1,6 +1,6 @@
 #include "server/net/relay_translator.h"
 
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 #include "server/games/games.h"
 
 static bool plain_to_bot(void *state, Span message, Text *lines, Text *commands, Error *error) {

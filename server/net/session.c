@@ -1,6 +1,6 @@
 #include "server/net/session.h"
 
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 
 /* Catching up in a burst would rob the bot of its time to answer. So a server that is later than
  * this lets the trial's clock slip, and wins the time back by running up to a tenth faster. */

@@ -1,6 +1,6 @@
 #include "server/referee/mailbox.h"
 
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 
 void mailbox_free(Mailbox *mailbox) {
   text_free(&mailbox->input);

@@ -1,7 +1,7 @@
 /* What one seat has sent: bytes not yet cut into messages, and commands that wait for a poll. */
 #pragma once
 
-#include "common/text.h"
+#include "common/base/text.h"
 
 typedef struct WaitingCommand {
   size_t start, length; /* in Mailbox.command_bytes */

@@ -1,4 +1,4 @@
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 #include "server/referee/limits.h"
 #include "server/referee/table_local.h"
 

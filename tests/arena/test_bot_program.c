@@ -1,5 +1,5 @@
-#include "client/roster.h"
-#include "common/alloc.h"
+#include "client/runtime/roster.h"
+#include "common/base/alloc.h"
 #include "tests/support/peer.h"
 #include "tests/support/shell.h"
 #include "tests/support/small_maps.h"

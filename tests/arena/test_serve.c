@@ -1,4 +1,4 @@
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 #include "tests/support/peer.h"
 #include "tests/support/shell.h"
 #include "tests/support/small_maps.h"

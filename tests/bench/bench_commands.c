@@ -1,6 +1,6 @@
 /* What whole commands cost: the runner's share of a trial, and a map at two sizes. */
-#include "common/geometry.h"
-#include "server/files/file.h"
+#include "common/base/geometry.h"
+#include "server/support/file.h"
 #include "tests/support/shell.h"
 #include "tests/support/small_maps.h"
 

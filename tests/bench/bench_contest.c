@@ -1,7 +1,7 @@
 /* Tournaments on two cores, the cost of confinement, how standings and merge grow, and how often
  * compare errs. An argument picks one part: cores, confinement, growth or errors. */
-#include "common/alloc.h"
-#include "server/store/store.h"
+#include "common/base/alloc.h"
+#include "server/results/store.h"
 #include "tests/contest/equal_bots.h"
 #include "tests/support/play.h"
 #include "tests/support/shell.h"

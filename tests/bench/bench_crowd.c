@@ -1,7 +1,7 @@
 /* Thousands of real-time rover trials in one server on one core, beside a server that only reads
  * and writes. The argument is the number of trials. */
-#include "common/alloc.h"
-#include "common/geometry.h"
+#include "common/base/alloc.h"
+#include "common/base/geometry.h"
 #include "tests/support/peer.h"
 #include "tests/support/probe.h"
 #include "tests/support/shell.h"

@@ -1,7 +1,7 @@
 /* What the relay costs, how a host copes with a large round, and how far the starter kits get. */
-#include "common/geometry.h"
+#include "common/base/geometry.h"
 #include "server/games/games.h"
-#include "server/hosting/register.h"
+#include "server/results/teams.h"
 #include "tests/support/peer.h"
 #include "tests/support/shell.h"
 

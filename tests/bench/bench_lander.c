@@ -1,6 +1,6 @@
 /* The lander's bots against published figures. An argument gives the number of generated maps of
  * each style, and a second one their first seed. */
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 #include "server/games/lander/map.h"
 #include "tests/lander/cases.h"
 

@@ -1,5 +1,5 @@
 /* The puzzles' targets. With any argument, it reads ten times as many pictures. */
-#include "common/garden/solver.h"
+#include "common/games/garden/solver.h"
 #include "tests/puzzles/support.h"
 #include "tests/support/shell.h"
 

@@ -1,5 +1,5 @@
 /* Lockstep round trips over TCP with an idle bot, beside a bare ping-pong of the same size. */
-#include "common/geometry.h"
+#include "common/base/geometry.h"
 #include "tests/support/peer.h"
 #include "tests/support/probe.h"
 #include "tests/support/shell.h"

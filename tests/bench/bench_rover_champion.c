@@ -1,6 +1,6 @@
 /* The rover champion's scores and CPU time, in lockstep inside the process. With an argument, the
  * fixed maps get five seeds and each style gets that many maps ("full" is 100). */
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 #include "server/games/games.h"
 #include "server/games/rover/generate.h"
 #include "server/games/rover/path.h"

@@ -1,6 +1,6 @@
 /* What the rover's world costs: 100 ms of play, and loading a map. No socket is involved. */
-#include "common/alloc.h"
-#include "common/random.h"
+#include "common/base/alloc.h"
+#include "common/base/random.h"
 #include "server/games/rover/map.h"
 #include "tests/support/play.h"
 

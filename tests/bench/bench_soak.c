@@ -1,7 +1,7 @@
 /* Many trials, mixed over games and faults, through `serve` and through `match`. It fails unless
  * memory stays flat and no descriptor or process is left. The argument is the number of trials. */
-#include "common/alloc.h"
-#include "common/random.h"
+#include "common/base/alloc.h"
+#include "common/base/random.h"
 #include "server/games/games.h"
 #include "tests/support/peer.h"
 #include "tests/support/probe.h"

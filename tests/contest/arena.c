@@ -1,6 +1,6 @@
 #include "tests/contest/arena.h"
 
-#include "server/files/file.h"
+#include "server/support/file.h"
 
 #include <sqlite3.h>
 #include <stdlib.h>

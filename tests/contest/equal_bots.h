@@ -1,8 +1,8 @@
 /* Simulated comparisons, for the test of compare's error rate and its benchmark. */
 #pragma once
 
-#include "common/random.h"
-#include "server/comparison/sequential.h"
+#include "common/base/random.h"
+#include "server/results/sequential.h"
 
 #include <math.h>
 

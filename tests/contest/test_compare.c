@@ -1,4 +1,4 @@
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 #include "tests/contest/arena.h"
 #include "tests/contest/equal_bots.h"
 

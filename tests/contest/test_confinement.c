@@ -1,5 +1,5 @@
-#include "common/alloc.h"
-#include "server/files/file.h"
+#include "common/base/alloc.h"
+#include "server/support/file.h"
 #include "tests/contest/arena.h"
 #include "tests/support/peer.h"
 

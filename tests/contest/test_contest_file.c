@@ -1,4 +1,4 @@
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 #include "tests/contest/arena.h"
 
 static const char *const spellings[] = {"{\"store\": \"s.db\", \"lockstep\": true, \"seed\": 7, "

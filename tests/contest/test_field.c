@@ -1,5 +1,5 @@
-#include "common/alloc.h"
-#include "server/entries/layout.h"
+#include "common/base/alloc.h"
+#include "server/process/entries/layout.h"
 #include "tests/contest/arena.h"
 
 #include <limits.h>

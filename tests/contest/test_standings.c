@@ -1,7 +1,7 @@
-#include "common/alloc.h"
-#include "common/random.h"
-#include "server/standings/ranking.h"
-#include "server/standings/student.h"
+#include "common/base/alloc.h"
+#include "common/base/random.h"
+#include "server/results/ranking.h"
+#include "server/results/student.h"
 #include "tests/contest/arena.h"
 #include "tests/support/play.h"
 

@@ -1,5 +1,5 @@
-#include "common/alloc.h"
-#include "common/random.h"
+#include "common/base/alloc.h"
+#include "common/base/random.h"
 #include "tests/contest/arena.h"
 
 #include <signal.h>

@@ -1,4 +1,4 @@
-#include "common/random.h"
+#include "common/base/random.h"
 #include "server/net/event_loop.h"
 #include "tests/support/test.h"
 

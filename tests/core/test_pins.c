@@ -1,9 +1,9 @@
 /* Each game and rule set, played with fixed random commands, must give the pinned hashes on every
  * machine. A change to `messages` is a change of the rules, and needs a new rules version. */
-#include "common/alloc.h"
-#include "common/random.h"
+#include "common/base/alloc.h"
+#include "common/base/random.h"
 #include "server/games/games.h"
-#include "server/scene/shapes.h"
+#include "server/games/scene/shapes.h"
 #include "tests/support/play.h"
 #include "tests/support/test.h"
 

@@ -1,5 +1,5 @@
-#include "common/alloc.h"
-#include "common/random.h"
+#include "common/base/alloc.h"
+#include "common/base/random.h"
 #include "server/games/games.h"
 #include "server/referee/limits.h"
 #include "tests/support/play.h"

@@ -1,7 +1,7 @@
-#include "common/heap.h"
-#include "common/random.h"
-#include "common/spelling.h"
-#include "server/cli/columns.h"
+#include "common/base/heap.h"
+#include "common/base/random.h"
+#include "common/base/spelling.h"
+#include "server/support/columns.h"
 #include "tests/support/shell.h"
 #include "tests/support/test.h"
 

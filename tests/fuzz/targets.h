@@ -1,8 +1,8 @@
 /* Each of our parsers, as a function of arbitrary bytes, with real input to start from. */
 #pragma once
 
-#include "common/error.h"
-#include "common/text.h"
+#include "common/base/error.h"
+#include "common/base/text.h"
 
 typedef void SampleSink(void *context, Span sample);
 

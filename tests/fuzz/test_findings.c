@@ -1,6 +1,6 @@
-#include "common/alloc.h"
-#include "common/random.h"
-#include "server/files/file.h"
+#include "common/base/alloc.h"
+#include "common/base/random.h"
+#include "server/support/file.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/test.h"
 

@@ -1,6 +1,6 @@
-#include "common/alloc.h"
-#include "server/hosting/gate.h"
-#include "server/hosting/schedule.h"
+#include "common/base/alloc.h"
+#include "server/contest/round_schedule.h"
+#include "server/net/token_auth.h"
 #include "tests/hosting/support.h"
 
 #include <signal.h>
@@ -32,7 +32,7 @@ TEST(a_wrong_or_missing_token_gets_nothing) {
       formatted("token %.31s;", token),
       formatted("token %s0;", token),
       formatted("token %032d;token %s;", 0, token),
-      formatted("%*s;", GATE_MESSAGE_LIMIT + 1, formatted("token %s", token))};
+      formatted("%*s;", TOKEN_MESSAGE_LIMIT + 1, formatted("token %s", token))};
   for (size_t i = 0; i < COUNT_OF(openings); i++) {
     Peer stranger = peer_connect(host.port);
     peer_send(&stranger, openings[i]);
@@ -40,7 +40,7 @@ TEST(a_wrong_or_missing_token_gets_nothing) {
   }
   expect_nothing(&silent);
   ck_assert_int_eq(play_as(host, "0123", "--bot champion").status, 1);
-  expect_answer(host, formatted("%*s", GATE_MESSAGE_LIMIT - (int)strlen("token "), token),
+  expect_answer(host, formatted("%*s", TOKEN_MESSAGE_LIMIT - (int)strlen("token "), token),
                 "welcome 0 ;");
   stop_host(host);
 }
@@ -48,8 +48,8 @@ TEST(a_wrong_or_missing_token_gets_nothing) {
 TEST(a_crowd_of_silent_connections_keeps_no_team_out) {
   const char *token = add_team("ares");
   Hosted host = start_host(solo_map("a"));
-  Peer crowd[GATE_CROWD_LIMIT];
-  for (int i = 0; i < GATE_CROWD_LIMIT; i++)
+  Peer crowd[TOKEN_WAITER_LIMIT];
+  for (int i = 0; i < TOKEN_WAITER_LIMIT; i++)
     crowd[i] = peer_connect(host.port);
   expect_answer(host, token, "welcome 0 ;");
   /* The first made room before the team was answered. */

@@ -1,5 +1,5 @@
-#include "common/alloc.h"
-#include "common/random.h"
+#include "common/base/alloc.h"
+#include "common/base/random.h"
 #include "server/net/relay_translator.h"
 #include "tests/support/peer.h"
 #include "tests/support/shell.h"

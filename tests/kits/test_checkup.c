@@ -1,5 +1,5 @@
-#include "common/alloc.h"
-#include "server/checkup/course.h"
+#include "common/base/alloc.h"
+#include "server/contest/checkup/course.h"
 #include "tests/kits/support.h"
 #include "tests/support/play.h"
 

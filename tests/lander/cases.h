@@ -1,7 +1,7 @@
 /* Maps for the lander's tests and benchmarks. They are freed when the process ends. */
 #pragma once
 
-#include "common/lander/soonest.h"
+#include "common/games/lander/soonest.h"
 #include "server/games/games.h"
 #include "tests/support/play.h"
 

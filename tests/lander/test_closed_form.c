@@ -1,6 +1,6 @@
-#include "common/alloc.h"
-#include "common/lander/soonest.h"
-#include "common/random.h"
+#include "common/base/alloc.h"
+#include "common/base/random.h"
+#include "common/games/lander/soonest.h"
 #include "tests/support/test.h"
 
 /* The first three are James McNeill's examples. A negative angle means no landing. */

@@ -1,4 +1,4 @@
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 #include "tests/lander/cases.h"
 #include "tests/support/test.h"
 

@@ -1,4 +1,4 @@
-#include "server/scene/shapes.h"
+#include "server/games/scene/shapes.h"
 #include "tests/lander/cases.h"
 #include "tests/support/test.h"
 

@@ -1,8 +1,8 @@
-#include "common/alloc.h"
-#include "common/lander/messages.h"
-#include "common/random.h"
+#include "common/base/alloc.h"
+#include "common/base/random.h"
+#include "common/games/lander/messages.h"
 #include "server/games/lander/map.h"
-#include "server/scene/svg.h"
+#include "server/maps/svg.h"
 #include "tests/lander/cases.h"
 #include "tests/support/test.h"
 

@@ -2,7 +2,7 @@
  * every key in every state. It shares the physics with the bots, and nothing else. */
 #pragma once
 
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 #include "server/games/platformer/map.h"
 
 typedef struct Bodies {

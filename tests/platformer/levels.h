@@ -1,12 +1,12 @@
 /* Levels for the tests and benchmarks, and a trial whose replies come late. */
 #pragma once
 
-#include "client/player.h"
-#include "common/alloc.h"
-#include "common/random.h"
-#include "server/files/file.h"
+#include "client/runtime/player.h"
+#include "common/base/alloc.h"
+#include "common/base/random.h"
 #include "server/games/games.h"
 #include "server/games/platformer/map.h"
+#include "server/support/file.h"
 #include "tests/support/play.h"
 
 #include <time.h>

@@ -1,4 +1,4 @@
-#include "server/scene/svg.h"
+#include "server/maps/svg.h"
 #include "tests/platformer/levels.h"
 #include "tests/support/test.h"
 

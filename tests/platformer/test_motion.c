@@ -1,4 +1,4 @@
-#include "common/platformer/quest.h"
+#include "common/games/platformer/search_problem.h"
 #include "tests/platformer/levels.h"
 #include "tests/support/test.h"
 
@@ -183,30 +183,31 @@ TEST_LOOP(no_keys_put_the_body_in_a_block_or_through_one, 4) {
 }
 
 /* Holding the jump key for nothing only delays a second jump. */
-static uint64_t code_after(const Quest *quest, Body body, Keys keys, int frame, bool *held) {
-  platformer_step(quest->level, &body, keys, frame);
+static uint64_t code_after(const SearchProblem *problem, Body body, Keys keys, int frame,
+                           bool *held) {
+  platformer_step(problem->level, &body, keys, frame);
   *held = body.jump_held;
   body.jump_held = false;
-  return state_code(quest, &(QuestState){body, 0});
+  return state_code(problem, &(SearchState){body, 0});
 }
 
 TEST_LOOP(the_searches_try_every_key_that_matters, 2) {
   Random random = random_seeded(2, (uint64_t)_i);
   for (int round = 0; round < 100; round++) {
     PlatformerMap *map = random_map(&random);
-    const Quest quest = {.level = &map->level};
+    const SearchProblem problem = {.level = &map->level};
     Body body = first_attempt(map).body;
     for (int frame = 0; frame < 1500; frame++) {
-      Keys keys = (Keys)random_between(&random, 0, 63), moves[QUEST_MOVE_LIMIT];
+      Keys keys = (Keys)random_between(&random, 0, 63), moves[SEARCH_MOVE_LIMIT];
       bool held, move_held, matched = false;
-      uint64_t code = code_after(&quest, body, keys, frame, &held);
-      for (int i = platformer_quest_moves(&quest, &body, moves); i--;)
+      uint64_t code = code_after(&problem, body, keys, frame, &held);
+      for (int i = platformer_problem_moves(&problem, &body, moves); i--;)
         matched |=
-            code_after(&quest, body, moves[i], frame, &move_held) == code && move_held <= held;
+            code_after(&problem, body, moves[i], frame, &move_held) == code && move_held <= held;
       if (!matched)
         ck_abort_msg("round %d, frame %d: keys %d at %d %d, rising by %d, stance %d", round, frame,
                      keys, body.x, body.y, body.vy, body.stance);
-      platformer_step(quest.level, &body, keys, frame);
+      platformer_step(problem.level, &body, keys, frame);
     }
     platformer_free_map(map);
   }

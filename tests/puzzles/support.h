@@ -1,8 +1,8 @@
 /* Helpers that the puzzles' tests and benchmark share. */
 #pragma once
 
-#include "client/garden/eye.h"
-#include "common/alloc.h"
+#include "client/bots/garden/eye.h"
+#include "common/base/alloc.h"
 #include "server/games/games.h"
 #include "server/games/garden/world.h"
 #include "tests/support/play.h"

@@ -1,6 +1,6 @@
 /* What holds for each of the four games. */
-#include "client/player.h"
-#include "server/scene/shapes.h"
+#include "client/runtime/player.h"
+#include "server/games/scene/shapes.h"
 #include "tests/puzzles/support.h"
 #include "tests/support/shell.h"
 #include "tests/support/test.h"

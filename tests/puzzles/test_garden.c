@@ -1,4 +1,4 @@
-#include "common/garden/solver.h"
+#include "common/games/garden/solver.h"
 #include "tests/puzzles/support.h"
 #include "tests/support/shell.h"
 #include "tests/support/test.h"

@@ -1,5 +1,5 @@
-#include "client/player.h"
-#include "common/tictactoe/grid.h"
+#include "client/runtime/player.h"
+#include "common/games/tictactoe/grid.h"
 #include "tests/puzzles/support.h"
 #include "tests/support/test.h"
 

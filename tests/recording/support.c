@@ -1,7 +1,7 @@
 #include "tests/recording/support.h"
 
-#include "server/recording/format.h"
-#include "server/recording/verify.h"
+#include "server/referee/recording/format.h"
+#include "server/referee/recording/verify.h"
 
 #include <zlib.h>
 

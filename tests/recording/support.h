@@ -1,7 +1,7 @@
 /* Recordings for tests. Returned things live until the process ends. */
 #pragma once
 
-#include "server/recording/recording.h"
+#include "server/referee/recording/recording.h"
 #include "tests/support/play.h"
 #include "tests/support/shell.h"
 #include "tests/support/test.h"

@@ -1,10 +1,10 @@
-#include "common/alloc.h"
-#include "common/random.h"
-#include "server/files/file.h"
-#include "server/recording/format.h"
-#include "server/recording/gzip.h"
-#include "server/recording/line.h"
-#include "server/recording/recorded_map.h"
+#include "common/base/alloc.h"
+#include "common/base/random.h"
+#include "server/referee/recording/format.h"
+#include "server/referee/recording/line.h"
+#include "server/referee/recording/recorded_map.h"
+#include "server/support/file.h"
+#include "server/support/gzip.h"
 #include "tests/recording/support.h"
 
 static Span bytes_of(const char *path) {

@@ -1,4 +1,4 @@
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 #include "tests/recording/support.h"
 #include "tests/support/peer.h"
 

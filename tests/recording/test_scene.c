@@ -1,6 +1,6 @@
-#include "common/base64.h"
-#include "server/scene/encoder.h"
-#include "server/scene/svg.h"
+#include "server/games/scene/encoder.h"
+#include "server/maps/svg.h"
+#include "server/support/base64.h"
 #include "tests/recording/support.h"
 
 static const Style red = {.fill = "#ff0000"};

@@ -1,7 +1,7 @@
-#include "common/alloc.h"
-#include "common/random.h"
+#include "common/base/alloc.h"
+#include "common/base/random.h"
 #include "server/games/games.h"
-#include "server/recording/recorder.h"
+#include "server/referee/recording/recorder.h"
 #include "tests/recording/support.h"
 
 static const char *const matches[] = {

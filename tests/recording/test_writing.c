@@ -1,6 +1,6 @@
-#include "common/alloc.h"
-#include "server/recording/format.h"
-#include "server/recording/transcript.h"
+#include "common/base/alloc.h"
+#include "server/referee/recording/format.h"
+#include "server/referee/recording/transcript.h"
 #include "tests/recording/support.h"
 #include "tests/support/peer.h"
 

@@ -1,5 +1,5 @@
 /* What earlier releases wrote still opens whole. */
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 #include "tests/support/shell.h"
 #include "tests/support/test.h"
 

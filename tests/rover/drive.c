@@ -1,6 +1,6 @@
 #include "tests/rover/drive.h"
 
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 
 /* Still pointed to at exit, so that leak checks pass over it. */
 static Drive **drives;

@@ -1,7 +1,7 @@
 /* Drives a rover by hand through a lockstep trial inside the process. */
 #pragma once
 
-#include "common/rover/messages.h"
+#include "common/games/rover/messages.h"
 #include "tests/support/play.h"
 #include "tests/support/test.h"
 

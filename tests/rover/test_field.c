@@ -1,6 +1,6 @@
 /* The `field` strategy. */
-#include "client/rover/estimator.h"
-#include "common/alloc.h"
+#include "client/bots/rover/estimator.h"
+#include "common/base/alloc.h"
 #include "server/games/games.h"
 #include "server/games/rover/map.h"
 #include "tests/rover/drive.h"

@@ -1,5 +1,5 @@
 /* The grid, the shadows and the shortest path, against slow and plain ways to the same answers. */
-#include "common/random.h"
+#include "common/base/random.h"
 #include "server/games/rover/path.h"
 #include "server/games/rover/sight.h"
 #include "tests/rover/drive.h"

@@ -1,6 +1,6 @@
 /* Loading, checking and generating maps. */
-#include "common/alloc.h"
-#include "common/random.h"
+#include "common/base/alloc.h"
+#include "common/base/random.h"
 #include "server/games/rover/generate.h"
 #include "server/games/rover/map.h"
 #include "tests/rover/drive.h"

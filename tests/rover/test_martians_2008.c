@@ -1,5 +1,5 @@
 /* The 2008 Martians against one pass of the organisers' simulator; see data/README.md. */
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 #include "server/games/rover/map.h"
 #include "tests/rover/drive.h"
 

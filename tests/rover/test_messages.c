@@ -1,6 +1,6 @@
 /* What the server and the bots share: controls, motion and messages. */
-#include "common/alloc.h"
-#include "common/random.h"
+#include "common/base/alloc.h"
+#include "common/base/random.h"
 #include "tests/rover/drive.h"
 
 #define INIT "I 200.000 100.000 30000 30.000 60.000 20.000 25.0 70.0 "

@@ -1,7 +1,7 @@
 #include "tests/rover_bots/ride.h"
 
-#include "client/player.h"
-#include "common/random.h"
+#include "client/runtime/player.h"
+#include "common/base/random.h"
 #include "server/games/games.h"
 
 enum { IN_FLIGHT_LIMIT = 64 };

@@ -1,7 +1,7 @@
 /* The `champion` strategy, as a whole. */
-#include "client/player.h"
-#include "common/alloc.h"
-#include "common/random.h"
+#include "client/runtime/player.h"
+#include "common/base/alloc.h"
+#include "common/base/random.h"
 #include "server/games/rover/path.h"
 #include "tests/rover_bots/ride.h"
 #include "tests/support/shell.h"

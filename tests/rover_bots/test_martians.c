@@ -1,5 +1,5 @@
 /* What the champion learns about the server's Martians, and how it gets past them. */
-#include "client/rover/champion/martians.h"
+#include "client/bots/rover/champion/martians.h"
 #include "tests/rover_bots/ride.h"
 
 typedef struct Watcher {

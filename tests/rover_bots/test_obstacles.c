@@ -1,4 +1,4 @@
-#include "client/rover/obstacles.h"
+#include "client/bots/rover/obstacles.h"
 #include "tests/support/test.h"
 
 static void see(RoverObstacles *obstacles, RoverObject object) {

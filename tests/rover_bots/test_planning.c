@@ -1,8 +1,8 @@
 /* The parts that the champion plans with, against the server's exact geometry and physics. */
-#include "client/rover/champion/fleet.h"
-#include "client/rover/champion/stakes.h"
-#include "client/rover/champion/survey.h"
-#include "common/random.h"
+#include "client/bots/rover/champion/fleet.h"
+#include "client/bots/rover/champion/stakes.h"
+#include "client/bots/rover/champion/survey.h"
+#include "common/base/random.h"
 #include "server/games/rover/path.h"
 #include "tests/rover_bots/ride.h"
 

@@ -1,7 +1,7 @@
 #include "tests/support/paths.h"
 
-#include "common/alloc.h"
-#include "server/files/file.h"
+#include "common/base/alloc.h"
+#include "server/support/file.h"
 
 #include <ftw.h>
 #include <glob.h>

@@ -2,7 +2,7 @@
  * tests/support that cannot do its job ends the process with a message. */
 #pragma once
 
-#include "common/text.h"
+#include "common/base/text.h"
 
 #include <stdarg.h>
 

@@ -1,9 +1,9 @@
 #include "tests/support/play.h"
 
-#include "client/player.h"
-#include "common/alloc.h"
-#include "server/files/map_source.h"
+#include "client/runtime/player.h"
+#include "common/base/alloc.h"
 #include "server/games/games.h"
+#include "server/maps/map_source.h"
 
 typedef struct Owned {
   Map *map;

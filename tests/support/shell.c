@@ -1,6 +1,6 @@
 #include "tests/support/shell.h"
 
-#include "server/files/file.h"
+#include "server/support/file.h"
 
 #include <fcntl.h>
 #include <signal.h>

@@ -1,6 +1,6 @@
-#include "common/alloc.h"
-#include "server/viewer/http.h"
-#include "server/viewer/http_guard.h"
+#include "common/base/alloc.h"
+#include "server/net/http.h"
+#include "server/net/http_guard.h"
 #include "tests/viewer/support.h"
 
 #include <signal.h>

@@ -1,6 +1,6 @@
-#include "common/alloc.h"
-#include "server/viewer/drivers.h"
-#include "server/viewer/gallery.h"
+#include "common/base/alloc.h"
+#include "server/web/viewer/human_seats.h"
+#include "server/web/viewer/trial_catalog.h"
 #include "tests/support/play.h"
 #include "tests/viewer/support.h"
 
@@ -13,7 +13,7 @@ static const char *follow(int port, int id, const char *marker) {
     Answer piece = page_get(port, formatted("/trials/%d?from=%zu", id, lines.length));
     if (piece.status != HTTP_OK)
       break;
-    ck_assert_uint_le(strlen(piece.body), GALLERY_PIECE_LIMIT);
+    ck_assert_uint_le(strlen(piece.body), CATALOG_PIECE_LIMIT);
     text_add(&lines, piece.body);
   }
   return lines.data ? keep(lines.data) : "";
@@ -43,7 +43,7 @@ TEST(stalled_pages_hold_up_nothing_and_the_stream_is_the_file) {
   ck_assert_int_eq(shell_wait(bot).status, 0);
   shell_await_text(server.out_path, "5801");
   const char *streamed = follow(port, 1, "{\"crc32\"");
-  ck_assert_uint_gt(strlen(streamed), GALLERY_PIECE_LIMIT);
+  ck_assert_uint_gt(strlen(streamed), CATALOG_PIECE_LIMIT);
   ck_assert(!strcmp(streamed, shell_run("gzip -dc %s/*", folder).out));
   ASSERT_CONTAINS(page_get(port, "/trials").body, "\"scores\":[5801]");
   ck_assert_int_eq(shell_stop(server, SIGINT).status, 0);
@@ -65,12 +65,12 @@ static Trial *unstarted(const Map *map) {
 typedef struct Stand {
   EventLoop *loop;
   HttpServer *server;
-  Gallery *gallery;
+  TrialCatalog *catalog;
 } Stand;
 
 static void route(void *context, HttpRequest *request) {
   Stand *stand = context;
-  gallery_route(stand->gallery, request, request->path + 1);
+  trial_catalog_route(stand->catalog, request, request->path + 1);
   uv_stop(event_loop_uv(stand->loop));
 }
 
@@ -78,7 +78,7 @@ static void open_stand(Stand *stand) {
   Error error;
   stand->loop = event_loop_create();
   stand->server = http_open(event_loop_uv(stand->loop), NULL, 0, route, stand, &error);
-  stand->gallery = gallery_create(stand->server);
+  stand->catalog = trial_catalog_create(stand->server);
 }
 
 static int status_of(Stand *stand, int id) {
@@ -93,26 +93,27 @@ static int status_of(Stand *stand, int id) {
 
 static void close_stand(Stand *stand) {
   http_close(stand->server);
-  gallery_free(stand->gallery);
+  trial_catalog_free(stand->catalog);
   event_loop_free(stand->loop);
 }
 
-TEST(the_gallery_keeps_a_limited_number_of_trials) {
+TEST(the_catalog_keeps_a_limited_number_of_trials) {
   const Map *map = play_map("tictactoe/standard");
   Stand stand;
   open_stand(&stand);
-  Trial *live[GALLERY_LIVE_LIMIT + 1];
-  for (int i = 0; i <= GALLERY_LIVE_LIMIT; i++) {
+  Trial *live[CATALOG_LIVE_LIMIT + 1];
+  for (int i = 0; i <= CATALOG_LIVE_LIMIT; i++) {
     live[i] = unstarted(map);
-    ck_assert_int_eq(gallery_watch(stand.gallery, live[i]), i < GALLERY_LIVE_LIMIT ? i + 1 : 0);
+    ck_assert_int_eq(trial_catalog_watch(stand.catalog, live[i]),
+                     i < CATALOG_LIVE_LIMIT ? i + 1 : 0);
   }
-  for (int i = 0; i <= GALLERY_LIVE_LIMIT; i++)
+  for (int i = 0; i <= CATALOG_LIVE_LIMIT; i++)
     trial_free(live[i]);
-  for (int id = GALLERY_LIVE_LIMIT + 1; id <= GALLERY_FINISHED_LIMIT + 1; id++) {
-    if (id > GALLERY_FINISHED_LIMIT)
+  for (int id = CATALOG_LIVE_LIMIT + 1; id <= CATALOG_FINISHED_LIMIT + 1; id++) {
+    if (id > CATALOG_FINISHED_LIMIT)
       ck_assert_int_eq(status_of(&stand, 1), HTTP_OK);
     Trial *trial = unstarted(map);
-    gallery_watch(stand.gallery, trial);
+    trial_catalog_watch(stand.catalog, trial);
     trial_free(trial);
   }
   ck_assert_int_eq(status_of(&stand, 1), HTTP_NOT_FOUND);
@@ -120,16 +121,16 @@ TEST(the_gallery_keeps_a_limited_number_of_trials) {
   close_stand(&stand);
 }
 
-TEST(the_gallery_keeps_a_limited_number_of_bytes) {
+TEST(the_catalog_keeps_a_limited_number_of_bytes) {
   enum { FITTING = 64, MARGIN = 4096 };
   Map bulky = *play_map("tictactoe/standard");
-  bulky.source.length = GALLERY_MEMORY_LIMIT / FITTING - MARGIN;
+  bulky.source.length = CATALOG_MEMORY_LIMIT / FITTING - MARGIN;
   bulky.source.data = memset(keep(NEW(char, bulky.source.length + 1)), ' ', bulky.source.length);
   Stand stand;
   open_stand(&stand);
   for (int id = 1; id <= FITTING + 1; id++) {
     Trial *trial = unstarted(&bulky);
-    gallery_watch(stand.gallery, trial);
+    trial_catalog_watch(stand.catalog, trial);
     trial_free(trial);
     if (id >= FITTING)
       ck_assert_int_eq(status_of(&stand, 1), id == FITTING ? HTTP_OK : HTTP_NOT_FOUND);
@@ -182,7 +183,7 @@ TEST(seats_for_people_are_limited) {
   Started server = shell_start("syrtis serve -p 0 --view-at 0 five-secrets");
   shell_await_port(server);
   int port = page_port(server.err_path);
-  for (int i = 0; i < DRIVER_LIMIT; i++)
+  for (int i = 0; i < HUMAN_SEAT_LIMIT; i++)
     sit(port);
   ck_assert_int_eq(page_post(port, "/drive/sit", "").status, HTTP_CONFLICT);
   ck_assert_int_eq(shell_stop(server, SIGINT).status, 0);

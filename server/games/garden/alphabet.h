@@ -2,8 +2,8 @@
  * crossing, out of 38 that there could be. */
 #pragma once
 
-#include "common/geometry.h"
-#include "common/random.h"
+#include "common/base/geometry.h"
+#include "common/base/random.h"
 
 enum { GLYPH_STROKES = 38, GLYPH_LEAST_STROKES = 3, GLYPH_MOST_STROKES = 9 };
 

@@ -1,6 +1,6 @@
 #include "server/games/garden/camera.h"
 
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 
 /* In pixels. */
 static const double tile_radius = 19.5;

@@ -2,7 +2,7 @@
  * light, contrast and noise, and its symbol may be darker or lighter than its face. */
 #pragma once
 
-#include "common/garden/picture.h"
+#include "common/games/garden/picture.h"
 #include "server/games/garden/alphabet.h"
 
 enum { GLYPH_STEP = 6 /* pixels between the points of a glyph */ };

@@ -1,5 +1,5 @@
 /* The hex garden: each run clears one board, and scores the tiles that are left. */
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 #include "server/games/garden/world.h"
 
 static void tell(const void *opaque, Text *message) {

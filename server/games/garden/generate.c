@@ -1,6 +1,6 @@
 /* Deals boards that can be solved. It lays out blank tiles in a snowflake, takes them off in free
  * pairs, and only then says what each pair was. Gold is in the centre, and goes last. */
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 #include "server/games/garden/world.h"
 
 enum { STANDARD, SMALL, SIGHT };

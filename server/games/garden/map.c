@@ -1,6 +1,6 @@
 /* Reads, imports, writes and describes hex-garden maps. */
-#include "common/alloc.h"
-#include "common/garden/solver.h"
+#include "common/base/alloc.h"
+#include "common/games/garden/solver.h"
 #include "server/games/garden/world.h"
 
 #include <ctype.h>

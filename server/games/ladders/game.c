@@ -1,5 +1,5 @@
 /* Word ladders: each run changes one word into another, a letter at a time, and scores steps. */
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 #include "server/games/ladders/world.h"
 
 static void put_word(Text *message, const WordGraph *graph, int word) {

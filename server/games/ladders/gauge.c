@@ -1,6 +1,6 @@
 #include "server/games/ladders/gauge.h"
 
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 
 void ladder_gauge_start(LadderGauge *gauge, const WordGraph *graph, int origin, int goal,
                         int step_limit) {

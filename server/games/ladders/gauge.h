@@ -2,7 +2,7 @@
  * along the shortest ladder that offers the fewest. */
 #pragma once
 
-#include "common/ladders/graph.h"
+#include "common/games/ladders/graph.h"
 
 /* {0} is ready. */
 typedef struct LadderGauge {

@@ -1,7 +1,7 @@
 /* Makes puzzles of a chosen length and difficulty: it floods from random words, and picks the
  * other end among those at the right distance. */
-#include "common/alloc.h"
-#include "common/random.h"
+#include "common/base/alloc.h"
+#include "common/base/random.h"
 #include "server/games/ladders/gauge.h"
 #include "server/games/ladders/world.h"
 

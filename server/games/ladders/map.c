@@ -1,5 +1,5 @@
 /* Reads word lists and word-ladder maps. */
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 #include "server/games/ladders/world.h"
 
 #include <ctype.h>

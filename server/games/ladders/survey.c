@@ -1,5 +1,5 @@
 /* What `map check` reports of a word list and its puzzles. */
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 #include "server/games/ladders/gauge.h"
 #include "server/games/ladders/world.h"
 

@@ -1,7 +1,7 @@
 /* A word-ladder map and trial. */
 #pragma once
 
-#include "common/ladders/lexicon.h"
+#include "common/games/ladders/lexicon.h"
 #include "server/games/turns.h"
 
 enum { LADDER_PUZZLE_LIMIT = 1000, LADDER_STEP_LIMIT = 1000, LADDER_DEFAULT_STEP_LIMIT = 100 };

@@ -1,6 +1,6 @@
-#include "common/alloc.h"
-#include "common/random.h"
-#include "server/games/lander/drawing.h"
+#include "common/base/alloc.h"
+#include "common/base/random.h"
+#include "server/games/lander/scene.h"
 
 #define NIGHT "#090b1c"
 

@@ -1,4 +1,4 @@
-#include "common/lander/messages.h"
+#include "common/games/lander/messages.h"
 #include "server/games/lander/codingame.h"
 
 static void add_state_line(Text *lines, const LanderState *state) {

@@ -1,4 +1,4 @@
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 #include "server/games/lander/codingame.h"
 #include "server/games/lander/map.h"
 

@@ -1,5 +1,5 @@
-#include "common/alloc.h"
-#include "server/games/lander/drawing.h"
+#include "common/base/alloc.h"
+#include "server/games/lander/scene.h"
 
 /* The rocket's parts point along +x, with its feet at 0 and its nose at 1. */
 static const Vec LEGS[] = {{0.36, 0.16},  {0.2, 0.36},   {0.03, 0.42}, {0.03, 0.48},  {0, 0.48},

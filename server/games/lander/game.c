@@ -1,5 +1,5 @@
 #include "server/games/lander/codingame.h"
-#include "server/games/lander/drawing.h"
+#include "server/games/lander/scene.h"
 
 #include <stdlib.h>
 

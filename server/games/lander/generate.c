@@ -1,7 +1,7 @@
 /* Random maps. Each can be landed by construction: the start leaves room to stop above the
  * highest ground, and the tank holds enough to go from there to the pad slowly. */
-#include "common/alloc.h"
-#include "common/random.h"
+#include "common/base/alloc.h"
+#include "common/base/random.h"
 #include "server/games/lander/map.h"
 
 enum { PLAINS, MOUNTAINS, CAVES, ORBIT, FLATS };

@@ -1,6 +1,6 @@
 /* James McNeill's instruments. Each frame has the same shapes, so that the viewer can glide. */
-#include "common/lander/soonest.h"
-#include "server/games/lander/drawing.h"
+#include "common/games/lander/soonest.h"
+#include "server/games/lander/scene.h"
 
 static const Style BALLISTIC = {.stroke = "#8ecbffb0", .width = 1.5, .dashed = true};
 static const Style IMPACT = {.stroke = "#8ecbff", .width = 1.5};

@@ -1,6 +1,6 @@
 #include "server/games/lander/map.h"
 
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 
 static const double FAR = LANDER_DISTANCE_LIMIT;
 static const double SPEED_LIMIT = 1e5, AMOUNT_LIMIT = 1e9, LEAST_AMOUNT = 1e-3;

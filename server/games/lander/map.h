@@ -1,7 +1,7 @@
 /* A lander map. */
 #pragma once
 
-#include "common/lander/mission.h"
+#include "common/games/lander/mission.h"
 #include "server/games/game.h"
 
 typedef struct LanderMap {

@@ -1,6 +1,6 @@
 /* Mastermind: each run has one secret, and scores the guesses that it took. */
-#include "common/alloc.h"
-#include "common/random.h"
+#include "common/base/alloc.h"
+#include "common/base/random.h"
 #include "server/games/mastermind/world.h"
 
 static void tell(const void *opaque, Text *message) {

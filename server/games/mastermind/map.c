@@ -1,6 +1,6 @@
 /* Reads, describes and generates Mastermind maps. */
-#include "common/alloc.h"
-#include "common/random.h"
+#include "common/base/alloc.h"
+#include "common/base/random.h"
 #include "server/games/mastermind/world.h"
 
 #include <strings.h>

@@ -1,7 +1,7 @@
 /* A Mastermind map and trial. */
 #pragma once
 
-#include "common/mastermind/code.h"
+#include "common/games/mastermind/code.h"
 #include "server/games/turns.h"
 
 typedef struct MastermindMap {

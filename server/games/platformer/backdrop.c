@@ -1,6 +1,6 @@
 /* What stands still: the sky, far mesas, the tiles and the platforms' rails. */
-#include "common/alloc.h"
-#include "common/random.h"
+#include "common/base/alloc.h"
+#include "common/base/random.h"
 #include "server/games/platformer/map.h"
 #include "server/games/platformer/scene.h"
 

@@ -1,6 +1,6 @@
 /* Map files: reading and writing. */
-#include "common/alloc.h"
-#include "common/platformer/messages.h"
+#include "common/base/alloc.h"
+#include "common/games/platformer/messages.h"
 #include "server/games/platformer/map.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* What moves: coins, platforms, enemies, the target and the player. */
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 #include "server/games/platformer/scene.h"
 #include "server/games/platformer/world.h"
 

@@ -1,6 +1,6 @@
 #include "server/games/platformer/generate.h"
 
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 
 enum { SKETCH_TRIES = 60, PROOF_WORK = 300000, RISE_LIMIT = 6, LEAP_LIMIT = 10 };
 

@@ -1,7 +1,7 @@
 /* Fresh levels. Each is drawn at random to suit its physics, and kept only if a search wins it. */
 #pragma once
 
-#include "common/random.h"
+#include "common/base/random.h"
 #include "server/games/platformer/map.h"
 
 extern const MapStyle platformer_styles[];

@@ -1,7 +1,7 @@
 /* What all importers share: the things that other formats leave unsaid. */
 #include "server/games/platformer/import.h"
 
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 
 /* Numbers the open tiles that are joined to `first`, and counts them. */
 static int number_space(const Level *level, int first, int *spaces, int *queue) {

@@ -1,5 +1,5 @@
 /* Levels kept as rows of text, as in the Video Game Level Corpus. */
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 #include "server/games/platformer/import.h"
 #include "server/games/platformer/roam.h"
 

@@ -1,6 +1,6 @@
 /* Maps of the Tiled editor. Tiled does not say what a tile does, so that is read from names: a
  * tile's class or switched-on property, or else its layer's class or name. */
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 #include "server/games/platformer/import.h"
 #include "server/games/platformer/tiled_data.h"
 

@@ -1,8 +1,8 @@
 /* Turns a draft into a level that can be played. */
 #include "server/games/platformer/map.h"
 
-#include "common/alloc.h"
-#include "common/platformer/scout.h"
+#include "common/base/alloc.h"
+#include "common/games/platformer/scout.h"
 #include "server/games/platformer/target.h"
 
 enum { PATROL_REACH = 4, START_CLEARANCE = 3 }; /* tiles */
@@ -130,15 +130,15 @@ void platformer_free_map(void *map) {
 
 int platformer_prove(const PlatformerMap *map, int64_t work) {
   Attempt start = first_attempt(map);
-  Quest quest;
+  SearchProblem problem;
   Scout scout = {0};
   Route route = {0};
-  platformer_quest_init(&quest, &map->level, &start);
-  platformer_scout_start(&scout, &quest, work);
+  platformer_problem_init(&problem, &map->level, &start);
+  platformer_scout_start(&scout, &problem, work);
   if (platformer_scout_work(&scout, work, &route) == SEARCH_FOUND)
     platformer_follow(&map->level, &start, &route, route_end(&route));
   free(route.keys);
   platformer_scout_free(&scout);
-  platformer_quest_free(&quest);
+  platformer_problem_free(&problem);
   return start.won ? start.frame : 0;
 }

@@ -1,7 +1,7 @@
 /* A platformer map, as it is written down and as it is played. */
 #pragma once
 
-#include "common/platformer/route.h"
+#include "common/games/platformer/route.h"
 #include "server/games/game.h"
 
 /* Symbols that the rows of a map may hold besides tiles. */

@@ -1,7 +1,7 @@
 #include "server/games/platformer/roam.h"
 
-#include "common/alloc.h"
-#include "common/platformer/quest.h"
+#include "common/base/alloc.h"
+#include "common/games/platformer/search_problem.h"
 #include "server/games/platformer/import.h"
 
 enum { STATE_LIMIT = 1000000, HUNT_PROOF_WORK = 600000 };
@@ -22,8 +22,8 @@ typedef struct Roam {
   size_t move_count, move_capacity;
 } Roam;
 
-static int state_number(Roam *roam, Tally *numbers, const Quest *quest, Body body) {
-  uint64_t *number = tally_at(numbers, state_code(quest, &(QuestState){body, 0}));
+static int state_number(Roam *roam, HashMap *numbers, const SearchProblem *problem, Body body) {
+  uint64_t *number = hash_map_at(numbers, state_code(problem, &(SearchState){body, 0}));
   if (!*number) {
     RESERVE(roam->states, roam->capacity, roam->count + 1);
     roam->states[roam->count] = (RoamState){.body = body};
@@ -33,19 +33,20 @@ static int state_number(Roam *roam, Tally *numbers, const Quest *quest, Body bod
 }
 
 static void explore(Roam *roam, Body start) {
-  const Quest quest = {.level = roam->level};
-  Tally numbers = {0};
-  state_number(roam, &numbers, &quest, start);
+  const SearchProblem problem = {.level = roam->level};
+  HashMap numbers = {0};
+  state_number(roam, &numbers, &problem, start);
   for (size_t i = 0; i < roam->count; i++) {
     roam->states[i].first_move = roam->states[i].next_move = (int)roam->move_count;
-    Keys keys[QUEST_MOVE_LIMIT];
-    int count =
-        roam->count < STATE_LIMIT ? platformer_quest_moves(&quest, &roam->states[i].body, keys) : 0;
-    RESERVE(roam->moves, roam->move_capacity, roam->move_count + QUEST_MOVE_LIMIT);
+    Keys keys[SEARCH_MOVE_LIMIT];
+    int count = roam->count < STATE_LIMIT
+                    ? platformer_problem_moves(&problem, &roam->states[i].body, keys)
+                    : 0;
+    RESERVE(roam->moves, roam->move_capacity, roam->move_count + SEARCH_MOVE_LIMIT);
     for (int move = 0; move < count; move++) {
       Body body = roam->states[i].body;
       if (platformer_step(roam->level, &body, keys[move], 0) == FATE_ALIVE)
-        roam->moves[roam->move_count++] = state_number(roam, &numbers, &quest, body);
+        roam->moves[roam->move_count++] = state_number(roam, &numbers, &problem, body);
     }
   }
   RESERVE(roam->states, roam->capacity, roam->count + 1);

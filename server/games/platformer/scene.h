@@ -1,7 +1,7 @@
 /* The platformer's picture: an astronaut among the rocks, at dusk on Mars. */
 #pragma once
 
-#include "server/games/scene.h"
+#include "server/games/scene/scene.h"
 
 void platformer_draw_backdrop(const void *map, Scene *scene);
 void platformer_draw_frame(const void *context, Scene *scene);

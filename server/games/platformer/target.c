@@ -1,8 +1,8 @@
 #include "server/games/platformer/target.h"
 
-#include "common/alloc.h"
-#include "common/platformer/motion.h"
-#include "common/random.h"
+#include "common/base/alloc.h"
+#include "common/base/random.h"
+#include "common/games/platformer/motion.h"
 
 enum { DASH_TRIES = 6, DASH_FRAME_LIMIT = 160, REST_ODDS = 7, REST_FRAMES = 20 };
 

@@ -1,8 +1,8 @@
 #include "server/games/platformer/tiled_data.h"
 
-#include "common/alloc.h"
-#include "common/base64.h"
-#include "server/recording/gzip.h"
+#include "common/base/alloc.h"
+#include "server/support/base64.h"
+#include "server/support/gzip.h"
 
 #include <zlib.h>
 #include <zstd.h>

@@ -1,7 +1,7 @@
 /* The tile numbers of a Tiled layer or chunk, however they are stored. */
 #pragma once
 
-#include "server/files/json.h"
+#include "server/support/json.h"
 
 /* `data` is a list, or base 64 packed as the layer's "compression" says. Fills `count` numbers,
  * without their flags of flipping, or notes an error. */

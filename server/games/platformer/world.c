@@ -1,7 +1,7 @@
 #include "server/games/platformer/world.h"
 
-#include "common/alloc.h"
-#include "common/platformer/messages.h"
+#include "common/base/alloc.h"
+#include "common/games/platformer/messages.h"
 
 void *platformer_open(const void *map, const Rules *rules, uint64_t seed, Table *table) {
   (void)rules;

@@ -1,6 +1,6 @@
 #include "server/games/rover/describe.h"
-#include "server/games/rover/draw.h"
 #include "server/games/rover/generate.h"
+#include "server/games/rover/scene.h"
 #include "server/games/rover/score.h"
 #include "server/games/rover/traps.h"
 #include "server/games/rover/world.h"

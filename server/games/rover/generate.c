@@ -1,6 +1,6 @@
 #include "server/games/rover/generate.h"
 
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 #include "server/games/rover/layouts.h"
 #include "server/games/rover/path.h"
 
@@ -103,14 +103,14 @@ static bool place_start(const RoverDraft *draft, RoverRun *run) {
 }
 
 static bool place_martians(const RoverDraft *draft, int count, RoverRun *run) {
-  static const RoverWit wits[] = {WIT_SEEK,   WIT_SEEK,   WIT_SEEK,   WIT_PURSUE,
-                                  WIT_PURSUE, WIT_WANDER, WIT_WANDER, WIT_GUARD};
+  static const MartianAi ais[] = {AI_SEEK,   AI_SEEK,   AI_SEEK,   AI_PURSUE,
+                                  AI_PURSUE, AI_WANDER, AI_WANDER, AI_GUARD};
   run->enemies = NEW(RoverEnemy, (size_t)count);
   while (run->enemy_count < (size_t)count) {
     RoverEnemy *enemy = &run->enemies[run->enemy_count++];
     enemy->heading = random_between(draft->random, -179, 180);
     enemy->view = MARTIAN_VIEW;
-    enemy->wit = wits[random_between(draft->random, 0, COUNT_OF(wits) - 1)];
+    enemy->ai = ais[random_between(draft->random, 0, COUNT_OF(ais) - 1)];
     if (!find_spot(draft, run->start, MARTIAN_DISTANCE, 2 * ROVER_RADIUS, &enemy->position))
       return false;
   }

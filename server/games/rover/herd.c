@@ -1,6 +1,6 @@
 #include "server/games/rover/herd.h"
 
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 
 #define FAR_AWAY 1e30       /* empty places are stepped too, where they can meet nothing */
 #define FASTEST_TURN 1440.0 /* degrees a second; beyond this rover_series_turn() goes wrong */

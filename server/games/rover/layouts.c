@@ -1,6 +1,6 @@
 #include "server/games/rover/layouts.h"
 
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 
 #define HOME_ROOM 5.0 /* free ground round home's rim */
 

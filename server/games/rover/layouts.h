@@ -1,7 +1,7 @@
 /* The ground of generated maps. */
 #pragma once
 
-#include "common/random.h"
+#include "common/base/random.h"
 #include "server/games/rover/map.h"
 
 /* A map in the making. Its size is set and its terrain holds home, but is not yet indexed. */

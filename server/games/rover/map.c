@@ -1,6 +1,6 @@
 #include "server/games/rover/map.h"
 
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 #include "server/games/rover/score.h"
 
 #define LENGTH_LIMIT 1e7
@@ -9,7 +9,7 @@
 
 enum { DEFAULT_SIZE = 200, DEFAULT_TIME_LIMIT_MS = 30000, DEFAULT_MARTIAN_VIEW = 60 };
 
-const char *const rover_wit_names[] = {"seek", "pursue", "guard", "wander", NULL};
+const char *const martian_ai_names[] = {"seek", "pursue", "guard", "wander", NULL};
 
 const RoverVehicleKey rover_vehicle_keys[] = {
     {"maxSpeed", offsetof(RoverVehicle, max_speed), RATE_LIMIT, 20},
@@ -86,7 +86,7 @@ static void read_run(Json object, Lookup *member, RoverRun *run) {
     read_pose(entry, member, &enemy->position, &enemy->heading);
     enemy->speed = number(member(entry, "speed"), 0, RATE_LIMIT, 0);
     enemy->view = number(member(entry, "view"), 0, LENGTH_LIMIT, DEFAULT_MARTIAN_VIEW);
-    enemy->wit = (RoverWit)json_choice_or(entry, "ai", rover_wit_names, WIT_SEEK);
+    enemy->ai = (MartianAi)json_choice_or(entry, "ai", martian_ai_names, AI_SEEK);
   }
 }
 
@@ -185,7 +185,7 @@ static void write_run(Text *json, const RoverRun *run) {
     write_place(json, i ? ",\n      " : "\n      ", enemy->position, "dir", enemy->heading);
     write_number(json, ", ", "speed", enemy->speed);
     write_number(json, ", ", "view", enemy->view);
-    text_format(json, ", \"ai\": \"%s\"}", rover_wit_names[enemy->wit]);
+    text_format(json, ", \"ai\": \"%s\"}", martian_ai_names[enemy->ai]);
   }
   text_add(json, run->enemy_count ? "\n    ]}" : "]}");
 }

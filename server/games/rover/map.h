@@ -12,14 +12,14 @@ enum {
 };
 
 /* The values of a Martian's "ai" key. */
-typedef enum RoverWit { WIT_SEEK, WIT_PURSUE, WIT_GUARD, WIT_WANDER } RoverWit;
-extern const char *const rover_wit_names[];
+typedef enum MartianAi { AI_SEEK, AI_PURSUE, AI_GUARD, AI_WANDER } MartianAi;
+extern const char *const martian_ai_names[];
 
 typedef struct RoverEnemy {
   Vec position;
   double heading, speed;
   double view; /* it senses the rover within this distance */
-  RoverWit wit;
+  MartianAi ai;
 } RoverEnemy;
 
 typedef struct RoverRun {

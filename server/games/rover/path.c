@@ -3,7 +3,7 @@
  * bound leaves out nearly every disc. */
 #include "server/games/rover/path.h"
 
-#include "common/heap.h"
+#include "common/base/heap.h"
 #include "server/games/rover/score.h"
 
 #define GRAZE 1e-6 /* a line may cut this deep into a disc */

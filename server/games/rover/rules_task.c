@@ -1,5 +1,5 @@
 /* The game as the 2008 task text describes it. */
-#include "server/games/rover/wits.h"
+#include "server/games/rover/martian_ai.h"
 
 static const char *agenda(RoverHistory *history, int64_t now, int64_t time_limit) {
   (void)history;
@@ -56,6 +56,6 @@ const RoverRules rover_rules_task = {
     .hide = rover_sight_cast_shadows,
     .rover_contact = rover_contact,
     .martian_contact = martian_contact,
-    .think = rover_wits_think,
-    .think_ms = ROVER_WITS_THINK_MS,
+    .think = martian_ai_think,
+    .think_ms = MARTIAN_AI_THINK_MS,
 };

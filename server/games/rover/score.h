@@ -1,7 +1,7 @@
 /* Scores of runs and trials. Lower is better. */
 #pragma once
 
-#include "common/rover/messages.h"
+#include "common/games/rover/messages.h"
 
 /* Of a run that ends at `time_ms` with S, C or K, or with only an E. */
 int64_t rover_run_score(int64_t time_limit_ms, RoverMessageKind ending, int64_t time_ms);

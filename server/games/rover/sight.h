@@ -1,8 +1,8 @@
 /* What the rover sees at one moment. */
 #pragma once
 
-#include "common/heap.h"
-#include "common/rover/vision.h"
+#include "common/base/heap.h"
+#include "common/games/rover/vision.h"
 #include "server/games/rover/terrain.h"
 
 typedef struct RoverSighting {

@@ -1,6 +1,6 @@
 #include "server/games/rover/terrain.h"
 
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 
 enum {
   COPIES_PER_DISC = 6, /* on average; cells grow until the grid holds no more */

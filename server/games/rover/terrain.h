@@ -1,7 +1,7 @@
 /* Home, the craters and the boulders, in a grid, so that a look-up costs what is nearby. */
 #pragma once
 
-#include "common/rover/messages.h"
+#include "common/games/rover/messages.h"
 
 typedef struct RoverDisc {
   Vec centre;

@@ -1,7 +1,7 @@
 /* One rover trial as it stands, and the points at which the two rule sets differ. */
 #pragma once
 
-#include "common/random.h"
+#include "common/base/random.h"
 #include "server/games/rover/herd.h"
 #include "server/games/rover/map.h"
 #include "server/games/rover/sight.h"

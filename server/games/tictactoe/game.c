@@ -1,6 +1,6 @@
 /* Tic-tac-toe. The map is the position to start from. */
-#include "common/alloc.h"
-#include "common/random.h"
+#include "common/base/alloc.h"
+#include "common/base/random.h"
 #include "server/games/tictactoe/world.h"
 
 enum { SEATS = 2, OPENING_MARK_LIMIT = 6 };

@@ -1,7 +1,7 @@
 /* A tic-tac-toe trial. The first seat plays X. */
 #pragma once
 
-#include "common/tictactoe/grid.h"
+#include "common/games/tictactoe/grid.h"
 #include "server/games/turns.h"
 
 typedef struct TicTacToe {

@@ -1,5 +1,5 @@
 /* libFuzzer's way in. The program's name picks the target, and its last argument is the corpus. */
-#include "server/files/file.h"
+#include "server/support/file.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/paths.h"
 

@@ -1,0 +1,212 @@
+/* Plans the whole descent, and improves the plan at every step as the estimates change. */
+#include "client/bots/lander/bots.h"
+#include "client/bots/lander/pilot.h"
+#include "client/bots/lander/script.h"
+#include "client/bots/lander/search.h"
+#include "client/runtime/draw.h"
+#include "common/base/alloc.h"
+
+enum {
+  FIRST_WORK = 200000, /* before the flight, where the physics is told */
+  TURN_WORK = 18000,
+  STEPS_A_TURN = 2, /* of the solver */
+  STEPS_IN_TROUBLE = 12,
+};
+
+static const double CALM_SOFTNESS = 0.002, WINDY_SOFTNESS = 0.01;
+static const double SEARCH_PAUSE_S = 2;
+
+typedef struct Champion {
+  LanderPilot pilot;
+  Solver solver;
+  Plan plan, rival;
+  bool planned, touching_down;
+  int64_t plan_step, search_step;
+  int searches;
+  Script script;
+  bool scripted;
+  int64_t script_step;
+} Champion;
+
+static Task task_at(const Champion *champion, int ahead, int64_t work) {
+  const LanderPilot *pilot = &champion->pilot;
+  int64_t flown_ms = (pilot->step + ahead) * pilot->mission.step_ms;
+  return (Task){.mission = &pilot->mission,
+                .physics = pilot->estimator.physics,
+                .start = lander_pilot_outlook(pilot, ahead),
+                .seconds_left = (double)(pilot->mission.time_limit_ms - flown_ms) / 1000,
+                .work_left = work};
+}
+
+static double softness_for(const Task *task) {
+  static const double WINDY_DRAG = 1e-4;
+  double windiness =
+      task->physics.drag / lander_mass(&task->physics, task->start.fuel) / WINDY_DRAG;
+  return CALM_SOFTNESS + (WINDY_SOFTNESS - CALM_SOFTNESS) * lesser(windiness, 1);
+}
+
+static void follow_wrap(const Task *task, Plan *plan) {
+  double lap = lander_lap(&task->physics);
+  if (lap <= 0)
+    return;
+  double shift = lap * round((task->start.position.x - plan->knots[0].state[AT_X]) / lap);
+  plan->pad.left += shift;
+  plan->pad.right += shift;
+  for (int i = 0; i <= plan->legs; i++)
+    plan->knots[i].state[AT_X] += shift;
+}
+
+/* Moves the plan to the task's start: by its own feedback or by aid, whichever costs less. */
+static void update_plan(Champion *champion, Task *task, int64_t step) {
+  Plan *plan = &champion->plan;
+  Solver *solver = &champion->solver;
+  int64_t passed = step - champion->plan_step;
+  champion->plan_step = step;
+  if (!lander_plan_advance(task, plan,
+                           passed < LANDER_STEP_LIMIT ? (int)passed : LANDER_STEP_LIMIT)) {
+    champion->planned = false;
+    champion->touching_down = true;
+    return;
+  }
+  follow_wrap(task, plan);
+  double softness = softness_for(task);
+  lander_plan_copy(&champion->rival, plan);
+  lander_plan_track(task, &champion->rival);
+  lander_plan_fly(task, plan, 0, 1, plan);
+  lander_cost_prepare(&solver->costing, task, plan, softness);
+  if (!(lander_cost_of_plan(&solver->costing, plan) <=
+        lander_cost_of_plan(&solver->costing, &champion->rival)))
+    lander_plan_copy(plan, &champion->rival);
+  lander_solver_improve(solver, task, plan, softness, STEPS_A_TURN);
+  if (!lander_solver_is_flyable(plan, softness))
+    lander_solver_improve(solver, task, plan, softness, STEPS_IN_TROUBLE);
+  /* Absurd telemetry can throw a plan beyond all numbers. */
+  champion->planned = isfinite(vec_length(knot_position(&plan->knots[plan->legs])));
+}
+
+static bool wants_search(const Champion *champion, const Task *task, int64_t step) {
+  double waited = (double)(step - champion->search_step) * lander_step_seconds(task->mission);
+  if (!champion->searches)
+    return true;
+  if (champion->touching_down || waited < SEARCH_PAUSE_S)
+    return false;
+  /* The first search knew little of the mass and the air. */
+  bool first_was_blind = champion->searches == 1 && !task->mission->disclosed;
+  return first_was_blind || !champion->planned || !(champion->solver.cost < INFINITY) ||
+         !lander_solver_is_flyable(&champion->plan, softness_for(task));
+}
+
+static void search(Champion *champion, Task *task, int64_t step) {
+  double cost =
+      champion->planned ? lander_solver_verdict(&champion->solver, &champion->plan) : INFINITY;
+  champion->searches++;
+  champion->search_step = step;
+  if (lander_search(&champion->solver, task, softness_for(task), &champion->rival) < cost) {
+    lander_plan_copy(&champion->plan, &champion->rival);
+    champion->planned = true;
+    champion->plan_step = step;
+  }
+}
+
+static bool is_on_script(const Champion *champion, const Task *task, int64_t step) {
+  const Script *script = &champion->script;
+  int64_t index = step - champion->script_step;
+  if (!champion->scripted || index < 0)
+    return false;
+  if (index >= script->steps)
+    return true;
+  const LanderState *expected = &script->states[index], *state = &task->start;
+  double drift = vec_distance(expected->position, state->position) +
+                 vec_distance(expected->velocity, state->velocity);
+  return drift < 1e-6 && expected->controls.tilt == state->controls.tilt &&
+         expected->controls.power == state->controls.power;
+}
+
+static void forget_plans(Champion *champion) {
+  champion->planned = champion->scripted = champion->touching_down = false;
+  champion->plan_step = champion->searches = 0;
+}
+
+static void think(Champion *champion, int ahead, int64_t work) {
+  int64_t step = champion->pilot.step + ahead;
+  Task task = task_at(champion, ahead, work);
+  if (is_on_script(champion, &task, step))
+    return;
+  if (champion->scripted)
+    forget_plans(champion);
+  if (champion->planned)
+    update_plan(champion, &task, step);
+  if (wants_search(champion, &task, step))
+    search(champion, &task, step);
+  if (champion->planned && task.mission->whole_numbers) {
+    champion->scripted =
+        lander_script_find(&champion->solver, &task, &champion->plan, &champion->script);
+    champion->script_step = step;
+  }
+}
+
+static LanderControls steer(void *context, const LanderState *state, int64_t step) {
+  const Champion *champion = context;
+  const LanderMission *mission = &champion->pilot.mission;
+  if (champion->scripted && step - champion->script_step < champion->script.steps)
+    return champion->script.controls[step - champion->script_step];
+  double seconds = (double)(step + 1 - champion->plan_step) * lander_step_seconds(mission);
+  if (champion->scripted || !champion->planned || seconds > lander_plan_seconds(&champion->plan))
+    return lander_pilot_settle(&champion->pilot, state);
+  double wanted[STATE_COUNT];
+  lander_plan_sample(&champion->plan, seconds, wanted);
+  if (seconds >
+      lander_plan_seconds(&champion->plan) - champion->plan.knots[champion->plan.legs - 1].seconds)
+    wanted[TILT] = clamp(wanted[TILT], -mission->limits.tilt / 2, mission->limits.tilt / 2);
+  return (LanderControls){wanted[TILT], wanted[THROTTLE] * mission->physics.most_power};
+}
+
+static void draw_intent(const Champion *champion, Link *link) {
+  Vec points[LEG_LIMIT + 1];
+  size_t count = 0;
+  int64_t flown = champion->pilot.step - champion->script_step;
+  if (champion->scripted)
+    for (int64_t i = flown > 0 ? flown : 0; i <= champion->script.steps; i++)
+      points[count++] = champion->script.states[i].position;
+  else if (champion->planned)
+    for (int i = 0; i <= champion->plan.legs; i++)
+      points[count++] = lander_to_scene(champion->pilot.mission.physics.radius,
+                                        knot_position(&champion->plan.knots[i]));
+  if (count > 1)
+    draw_line(link, "7dffc4b0", points, count);
+}
+
+static bool receive(void *bot, Span message, Link *link, Error *error) {
+  Champion *champion = bot;
+  LanderPilot *pilot = &champion->pilot;
+  LanderCue cue = lander_pilot_receive(pilot, message, link, error);
+  if (cue == CUE_BRIEFED) {
+    forget_plans(champion);
+    if (pilot->mission.disclosed)
+      think(champion, 0, FIRST_WORK);
+    /* Sent during the countdown, the first steps cannot be late. */
+    if (pilot->mission.disclosed && !link->lockstep)
+      lander_pilot_fly(pilot, 0, steer, champion, link);
+  } else if (cue == CUE_DECIDE) {
+    /* What has been decided stays so, also when the lead has shrunk. */
+    int64_t decided = champion->scripted ? champion->script_step : champion->plan_step;
+    int ahead = decided - pilot->step > pilot->lead ? (int)(decided - pilot->step) : pilot->lead;
+    think(champion, ahead, TURN_WORK);
+    lander_pilot_fly(pilot, ahead, steer, champion, link);
+    if (link->drawing)
+      draw_intent(champion, link);
+  }
+  return cue != CUE_ERROR;
+}
+
+static void *create(void) {
+  return NEW(Champion, 1);
+}
+
+static void destroy(void *bot) {
+  lander_pilot_free(&((Champion *)bot)->pilot);
+  free(bot);
+}
+
+const Strategy lander_champion = {"champion", "plans the whole descent for the map's goal", create,
+                                  receive, destroy};

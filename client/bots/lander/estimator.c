@@ -1,0 +1,77 @@
+#include "client/bots/lander/estimator.h"
+
+enum { STEPS_TO_BE_READY = 2 };
+
+static const double PROBE_DEGREES = 45, SMALL_TURN = 1;
+/* Smaller changes of tilt or throttle drown in the telemetry's rounding. */
+static const double LEAST_CHANGE = 0.01;
+
+void lander_estimator_start(LanderEstimator *estimator, const LanderMission *mission) {
+  *estimator = (LanderEstimator){.physics = mission->physics};
+  if (mission->disclosed)
+    return;
+  /* Any sane rocket will do until the first steps have been measured. */
+  LanderPhysics *physics = &estimator->physics;
+  physics->thrust = 2 * physics->gravity;
+  physics->dry_mass = physics->fuel_flow = 1;
+  physics->turn_rate = PROBE_DEGREES;
+  physics->power_rate = physics->most_power;
+}
+
+static void measure_controls(LanderEstimator *estimator, LanderControls before,
+                             const LanderTelemetry *after, double seconds) {
+  LanderPhysics *physics = &estimator->physics;
+  double turned = fabs(after->state.controls.tilt - before.tilt);
+  double asked = fabs(after->asked.tilt - before.tilt);
+  if (turned > LEAST_CHANGE && asked > LEAST_CHANGE) {
+    estimator->turning_steps++;
+    physics->turn_rate = estimator->turn_rate = greater(estimator->turn_rate, turned / seconds);
+    estimator->turn_gain = clamp(turned / asked, estimator->turn_gain, 1);
+    physics->turn_lag = seconds / estimator->turn_gain - seconds;
+  }
+  double spooled = fabs(after->state.controls.power - before.power);
+  if (spooled > LEAST_CHANGE * physics->most_power * seconds)
+    physics->power_rate = estimator->power_rate = greater(estimator->power_rate, spooled / seconds);
+}
+
+static void measure_flow(LanderEstimator *estimator, double burnt, double throttle_seconds) {
+  estimator->burnt += burnt;
+  estimator->throttle_seconds += throttle_seconds;
+  if (estimator->burnt > 0 && estimator->throttle_seconds > 0)
+    estimator->physics.fuel_flow = estimator->burnt / estimator->throttle_seconds;
+}
+
+void lander_estimator_learn(LanderEstimator *estimator, const LanderMission *mission,
+                            const LanderState *before, const LanderTelemetry *after) {
+  LanderPhysics *physics = &estimator->physics;
+  double seconds = lander_step_seconds(mission);
+  double throttle = after->state.controls.power / physics->most_power;
+  ForceSample sample = lander_force_sample(physics, before, &after->state, seconds);
+  estimator->burning_steps += throttle > 0;
+  if (!mission->disclosed && after->state.fuel > 0) {
+    measure_controls(estimator, before->controls, after, seconds);
+    measure_flow(estimator, before->fuel - after->state.fuel, throttle * seconds);
+    lander_fit_forces(&estimator->forces, sample, greater(mission->start.fuel, 1e-9), physics);
+  }
+  physics->wind = lander_sample_wind(physics, &sample);
+}
+
+bool lander_estimator_ready(const LanderEstimator *estimator, const LanderMission *mission) {
+  enum { PATIENCE = 20 }; /* for a rocket that turns too slowly to be measured */
+  return mission->disclosed || estimator->burning_steps >= PATIENCE ||
+         (estimator->burning_steps >= STEPS_TO_BE_READY &&
+          estimator->turning_steps >= STEPS_TO_BE_READY);
+}
+
+/* A large turn shows the turn rate, and a small one back shows the lag. Where the large one has
+ * been seen, the small one can be smaller still, and waste less. */
+LanderControls lander_estimator_probe(const LanderMission *mission, int64_t step,
+                                      const LanderState *seen) {
+  const LanderState *start = &mission->start;
+  double most = mission->physics.most_tilt, tilt = start->controls.tilt;
+  if (step % 2 == 0)
+    tilt += copysign(PROBE_DEGREES, fabs(tilt) > most / 2 ? -tilt : start->velocity.x);
+  else if (seen)
+    tilt = seen->controls.tilt - clamp(seen->controls.tilt - tilt, -SMALL_TURN, SMALL_TURN);
+  return (LanderControls){clamp(tilt, -most, most), mission->physics.most_power};
+}

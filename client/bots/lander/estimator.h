@@ -1,0 +1,28 @@
+/* Works out the hidden physics from consecutive telemetry. */
+#pragma once
+
+#include "client/bots/lander/forces.h"
+#include "common/games/lander/messages.h"
+
+typedef struct LanderEstimator {
+  LanderPhysics physics; /* the best guess */
+  ForceFit forces;
+  double burnt, throttle_seconds;
+  /* Each is the most seen, which is the true value once it has been the binding one. */
+  double turn_rate, turn_gain, power_rate;
+  int burning_steps, turning_steps;
+} LanderEstimator;
+
+void lander_estimator_start(LanderEstimator *estimator, const LanderMission *mission);
+
+/* Learns from one step, which led from `before` to `after`. */
+void lander_estimator_learn(LanderEstimator *estimator, const LanderMission *mission,
+                            const LanderState *before, const LanderTelemetry *after);
+
+/* Whether the engine and the turning have both been seen at work. */
+bool lander_estimator_ready(const LanderEstimator *estimator, const LanderMission *mission);
+
+/* Controls that make it so within two steps, while doing little else than hold the rocket up.
+ * `seen` is the state before the step, or NULL if that lies ahead. */
+LanderControls lander_estimator_probe(const LanderMission *mission, int64_t step,
+                                      const LanderState *seen);

@@ -1,0 +1,41 @@
+/* What both bots share: following the messages, and flying by a schedule of controls.
+ *
+ * A reply may take some steps to reach the server. Those steps are left as they were last
+ * scheduled, and a bot decides only what comes after them, from the state predicted for then. */
+#pragma once
+
+#include "client/bots/lander/estimator.h"
+#include "client/runtime/strategy.h"
+
+typedef struct LanderPilot {
+  LanderMission mission;
+  bool briefed;
+  LanderEstimator estimator;
+  LanderState state; /* after `step` steps; unrounded, also where telemetry is not */
+  int64_t step;
+  int lead;                                   /* steps that a reply is taken to need */
+  LanderControls schedule[LANDER_PLAN_LIMIT]; /* from `step` on */
+} LanderPilot;
+
+typedef enum LanderCue {
+  CUE_ERROR,
+  CUE_NOTHING,
+  CUE_BRIEFED, /* a mission has come, and there is time to think */
+  CUE_DECIDE,  /* answer with lander_pilot_fly() */
+} LanderCue;
+
+LanderCue lander_pilot_receive(LanderPilot *pilot, Span message, Link *link, Error *error);
+void lander_pilot_free(LanderPilot *pilot);
+
+/* The state `ahead` steps from now, under the schedule. */
+LanderState lander_pilot_outlook(const LanderPilot *pilot, int ahead);
+
+/* The controls that the rocket should have during a step, which starts from `state`. */
+typedef LanderControls LanderLaw(void *context, const LanderState *state, int64_t step);
+
+/* Schedules the steps from `ahead` on by a law, and sends the schedule. */
+void lander_pilot_fly(LanderPilot *pilot, int ahead, LanderLaw *law, void *context, Link *link);
+
+/* Comes straight down at half the speed that a landing allows, but hovers while it is too fast
+ * sideways or too tilted to land. */
+LanderControls lander_pilot_settle(const LanderPilot *pilot, const LanderState *state);

@@ -1,0 +1,25 @@
+/* Improves a plan by Newton steps, each found in one pass backwards over the legs (differential
+ * dynamic programming). The work is taken from the task, and ends when that runs out. */
+#pragma once
+
+#include "client/bots/lander/cost.h"
+
+/* Room to work in, and how well steps have been going. {0} is a fresh Solver. */
+typedef struct Solver {
+  Costing costing;
+  Plan trial;
+  double damping;
+  double cost; /* of the plan last worked on; infinite if it meets the ground */
+} Solver;
+
+/* Makes up to `steps` steps at one softness, fewer if they stop paying. */
+void lander_solver_improve(Solver *solver, Task *task, Plan *plan, double softness, int steps);
+
+/* Solves at one softness after another, from `first` down to `last`. */
+void lander_solver_harden(Solver *solver, Task *task, Plan *plan, double first, double last);
+
+/* Whether a plan needs no more aid than a solution at this softness is always left with. */
+bool lander_solver_is_flyable(const Plan *plan, double softness);
+
+/* For choosing between plans: the cost of the one last worked on, with any real aid made dear. */
+double lander_solver_verdict(const Solver *solver, const Plan *plan);

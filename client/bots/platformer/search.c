@@ -1,0 +1,109 @@
+#include "client/bots/platformer/search.h"
+
+/* In frames of physics. */
+enum {
+  SWEEP_SLICE = 80000,
+  SCOUT_SLICE = 20000, /* its large tables make a frame dearer */
+  HASTY_SCOUT_WORK = 200000,
+  SCOUT_WORK = 3000000,
+  NARROW_WORK = 500000,
+  WIDE_WORK = 8000000,
+  CHASE_WORK = 3000000, /* more found no faster catch on 130 hard chases */
+  PROVISIONAL_WORK = 1000000,
+  BOLD_WORK = 4000000,
+};
+
+void platformer_search_stop(Search *search) {
+  search->phase = PHASE_IDLE;
+  platformer_scout_free(&search->scout);
+  platformer_sweep_free(&search->sweep);
+  platformer_problem_free(&search->problem);
+}
+
+/* A route that reaches a guessed top speed will show that the guess is wrong, and be replaced. */
+static bool is_provisional(const Search *search) {
+  const SearchProblem *problem = &search->problem;
+  return problem->wary && platformer_reaches_top_speed(problem->level, problem->start.body,
+                                                       problem->start_frame, &search->best);
+}
+
+static bool is_worthwhile(const Search *search, SearchPhase phase) {
+  if (phase > search->last_phase || search->exact)
+    return false;
+  /* Being first in a place means little where the time or the coins in hand matter. */
+  if (phase == PHASE_BOLD &&
+      (search->problem.timed || search->problem.stop_count || is_provisional(search)))
+    return false;
+  return phase == PHASE_SCOUT || search->best.count;
+}
+
+static int sweep_work(const Search *search) {
+  if (search->phase != PHASE_WIDE)
+    return search->phase == PHASE_NARROW ? NARROW_WORK : BOLD_WORK;
+  if (is_provisional(search))
+    return PROVISIONAL_WORK;
+  /* The top speed has been corrected after a whole sweep before, and may be again. */
+  if (search->wary && search->swept_warily)
+    return WIDE_WORK / 2;
+  return search->problem.level->goal == GOAL_CATCH ? CHASE_WORK : WIDE_WORK;
+}
+
+static void enter(Search *search, SearchPhase phase) {
+  /* With a route in hand, only the order of the coins is left for a scout to find out. */
+  bool hasty = search->hasty || (search->best.count && !search->problem.stop_count);
+  search->phase = phase;
+  platformer_sweep_free(&search->sweep);
+  if (!is_worthwhile(search, phase))
+    platformer_search_stop(search);
+  else if (phase == PHASE_SCOUT)
+    platformer_scout_start(&search->scout, &search->problem, hasty ? HASTY_SCOUT_WORK : SCOUT_WORK);
+  else
+    platformer_sweep_start(&search->sweep, &search->problem,
+                           phase == PHASE_BOLD ? SWEEP_NEWEST_FIRST : SWEEP_NEAREST_FIRST,
+                           route_end(&search->best), sweep_work(search));
+}
+
+void platformer_search_offer(Search *search, const Level *level, const Attempt *from,
+                             const Route *route) {
+  Attempt end = *from;
+  platformer_follow(level, &end, route, route_end(route));
+  if (!end.won || (search->best.count && end.frame >= route_end(&search->best)))
+    return;
+  route_restart(&search->best, from->frame);
+  for (int frame = from->frame; frame < end.frame; frame++)
+    platformer_route_add(&search->best, route_keys(route, frame), 1);
+}
+
+void platformer_search_start(Search *search, const Level *level, const Attempt *from,
+                             const Route *known, SearchPhase first, SearchPhase last) {
+  platformer_search_stop(search);
+  search->last_phase = last;
+  search->exact = false;
+  route_restart(&search->best, from->frame);
+  platformer_search_offer(search, level, from, known);
+  platformer_problem_init(&search->problem, level, from);
+  search->problem.wary = search->wary;
+  enter(search, first);
+}
+
+void platformer_search_slice(Search *search) {
+  if (search->phase == PHASE_IDLE)
+    return;
+  bool scouts = search->phase == PHASE_SCOUT;
+  SearchStatus status = scouts ? platformer_scout_work(&search->scout, SCOUT_SLICE, &search->found)
+                               : platformer_sweep_work(&search->sweep, SWEEP_SLICE, &search->found);
+  if (status == SEARCH_WORKING)
+    return;
+  if (status == SEARCH_FOUND && (!search->best.count || search->found.count < search->best.count))
+    platformer_route_copy(&search->best, &search->found);
+  search->gave_up = scouts && status == SEARCH_FAILED && search->scout.open.count;
+  search->swept_warily |= search->phase == PHASE_WIDE && search->wary;
+  search->exact = !scouts && search->sweep.exact;
+  enter(search, search->phase + 1);
+}
+
+void platformer_search_free(Search *search) {
+  platformer_search_stop(search);
+  free(search->best.keys);
+  free(search->found.keys);
+}

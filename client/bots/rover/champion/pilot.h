@@ -1,0 +1,28 @@
+/* Keeps one plan going through a run: carries it forward at each `T`, and decides how hard to look
+ * for a better one. Effort is counted in work, never in time, so lockstep trials repeat. */
+#pragma once
+
+#include "client/bots/rover/champion/beam.h"
+#include "client/bots/rover/estimator.h"
+
+typedef struct Pilot {
+  Plan plan;
+  bool has_plan; /* clear it between runs */
+  bool alarmed;  /* a wide search is owed */
+  int steps;
+  int64_t start_ms; /* of the plan's first pose */
+  int64_t search_ms;
+  float expected;     /* the plan's value at the last `T`, less the time since */
+  double earliest_ms; /* when the plan would get home, were its risks to cost nothing */
+  Beam *beam;
+  Random random;
+} Pilot;
+
+/* How far ahead this vehicle must plan. */
+int pilot_steps(const Handling *handling);
+
+/* Starts the plan afresh from the outlook, keeping what is left of its moves. */
+void pilot_carry_on(Pilot *pilot, const Course *course, const RoverOutlook *outlook);
+
+/* If the reply is `busy` already, searches that can wait are put off. */
+void pilot_improve(Pilot *pilot, const Course *course, bool busy);

@@ -1,5 +1,0 @@
-#include "client/platformer/bots.h"
-
-static const Strategy *const strategies[] = {&platformer_champion, &platformer_grid, NULL};
-
-const GameBots platformer_bots = {"platformer", false, strategies};

@@ -1,7 +1,0 @@
-/* The platformer's built-in bots. */
-#pragma once
-
-#include "client/strategy.h"
-
-extern const Strategy platformer_champion;
-extern const Strategy platformer_grid;

@@ -1,6 +1,0 @@
-/* The `field` strategy: it rolls down a potential field, looking three commands ahead. */
-#pragma once
-
-#include "client/strategy.h"
-
-extern const Strategy rover_field;

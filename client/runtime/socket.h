@@ -1,0 +1,13 @@
+/* The bot's blocking TCP connection. */
+#pragma once
+
+#include "client/runtime/player.h"
+
+typedef struct Patience {
+  double connect_s; /* for a server that is still starting */
+  double silence_s; /* for one that stalls; 0 waits for ever */
+} Patience;
+
+/* Connects, and plays until the server closes the connection after a run's end. */
+bool socket_play(const char *host, const char *port, Patience patience, Player *player,
+                 Error *error);

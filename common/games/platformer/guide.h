@@ -1,0 +1,35 @@
+/* Tile distances to a goal, which steer the searches. They come from a rough picture of flight:
+ * a jump buys some rows of rise and a few tiles of hovering, and then the body falls. What that
+ * picture forbids is made dear rather than impossible, so a search can still prove it wrong. */
+#pragma once
+
+#include "common/games/platformer/motion.h"
+
+enum {
+  GUIDE_FRAME = 16, /* distances are in these parts of a frame */
+  GUIDE_FAR = 1 << 28,
+};
+
+/* What all of a level's guides share. Its points are the body's tile-aligned positions. */
+typedef struct Terrain {
+  const Level *level;
+  uint8_t *points; /* bottom row first */
+  int hover; /* "lift" up to this is spent sideways only; each one above it is a row of rise */
+  int lifts; /* how many values lift has */
+  int jump_height;
+  int across_cost, rise_cost, fall_cost, climb_cost; /* of a tile */
+} Terrain;
+
+/* Distances by point and lift. Release with free(). */
+typedef int32_t Guide;
+
+void platformer_terrain_init(Terrain *terrain, const Level *level);
+void platformer_terrain_free(Terrain *terrain);
+
+/* Whether a moving part passes within about a jump, so that it matters when the body is here. */
+bool platformer_terrain_is_busy(const Terrain *terrain, const Body *body);
+
+Guide *platformer_guide_to_exit(const Terrain *terrain);
+Guide *platformer_guide_to_spot(const Terrain *terrain, Spot spot);
+
+int platformer_guide_distance(const Terrain *terrain, const Guide *guide, const Body *body);

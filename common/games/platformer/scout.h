@@ -1,0 +1,27 @@
+/* Finds some route quickly: a greedy search of the real movement states, which puts off states
+ * that resemble ones already tried. The server proves levels with it, and bots get going. */
+#pragma once
+
+#include "common/base/hash_map.h"
+#include "common/base/heap.h"
+#include "common/games/platformer/search_problem.h"
+
+typedef struct ScoutNode ScoutNode;
+
+/* Work is counted in frames of physics. */
+typedef struct Scout {
+  SearchProblem *problem;
+  int64_t work, work_limit;
+  ScoutNode *nodes;
+  size_t node_count, node_capacity;
+  Heap open;
+  HashMap seen, crowds;
+  int deepest_stage;
+  int64_t deepest_work; /* when that stage was reached */
+} Scout;
+
+/* `scout` is zeroed or was used before. It may reorder the problem's stops. */
+void platformer_scout_start(Scout *scout, SearchProblem *problem, int64_t work_limit);
+/* Goes on for about `work`. Fills `route` if it finds one. */
+SearchStatus platformer_scout_work(Scout *scout, int64_t work, Route *route);
+void platformer_scout_free(Scout *scout);

@@ -1,0 +1,76 @@
+/* What is left of a run, as a search problem: states, the keys worth trying, and estimates. */
+#pragma once
+
+#include "common/base/hash_map.h"
+#include "common/games/platformer/guide.h"
+#include "common/games/platformer/route.h"
+
+typedef struct SearchState {
+  Body body;
+  int stage; /* how many coins of the problem's order have been touched */
+} SearchState;
+
+typedef struct SearchProblem {
+  const Level *level; /* must not change while the problem is used */
+  Terrain terrain;
+  SearchState start;
+  int start_frame;
+  bool timed; /* something moves, so a state is not the same at another frame */
+  /* Set by the caller while the top speed is a guess. A falling body then does not lean on it, as
+   * going faster than planned could not be put right before the landing. */
+  bool wary;
+
+  /* The stops are the coins still to be collected; the last stage leads to the goal. */
+  int stop_count;
+  int *stop_coins;
+  Guide **guides;    /* for each stop, then for the goal */
+  int *costs;        /* between stops, as for platformer_plan_tour() */
+  int *order;        /* the stop of each stage */
+  int *beyond;       /* for each stage, the distance that the later ones add */
+  int meeting_frame; /* when the last guide expects the target at its spot */
+} SearchProblem;
+
+void platformer_problem_init(SearchProblem *problem, const Level *level, const Attempt *from);
+void platformer_problem_free(SearchProblem *problem);
+
+/* Orders the stops anew, knowing that `stage` could not be finished. False if that changes
+ * nothing. */
+bool platformer_problem_reorder(SearchProblem *problem, int stage);
+
+enum { SEARCH_MOVE_LIMIT = 20 };
+
+/* Fills `moves` with keys that between them reach every state worth reaching, and counts them. */
+int platformer_problem_moves(const SearchProblem *problem, const Body *body,
+                             Keys moves[SEARCH_MOVE_LIMIT]);
+
+typedef enum SearchStep { SEARCH_LOST, SEARCH_GOES_ON, SEARCH_WON } SearchStep;
+
+static inline SearchStep problem_step(const SearchProblem *problem, SearchState *state, Keys keys,
+                                      int frame) {
+  const Level *level = problem->level;
+  if (platformer_step(level, &state->body, keys, frame) != FATE_ALIVE)
+    return SEARCH_LOST;
+  for (; state->stage < problem->stop_count; state->stage++)
+    if (!touches_coin(level, &state->body, problem->stop_coins[problem->order[state->stage]]))
+      return SEARCH_GOES_ON;
+  return touches_goal(level, &state->body, frame + 1) ? SEARCH_WON : SEARCH_GOES_ON;
+}
+
+/* The same for states with the same future. Without inertia a body's sideways speed has none. */
+static inline uint64_t state_code(const SearchProblem *problem, const SearchState *state) {
+  Body body = state->body;
+  if (!problem->level->movement.acceleration)
+    body.vx = 0;
+  return body_code(&body) ^ hash_map_salt((uint64_t)state->stage) << 19;
+}
+
+/* Whether it matters when the body is here, and not only how soon. */
+static inline bool problem_timing_matters(const SearchProblem *problem, const Body *body) {
+  return problem->timed && (problem->level->goal == GOAL_CATCH ||
+                            platformer_terrain_is_busy(&problem->terrain, body));
+}
+
+/* A guess at the time still needed, in GUIDE_FRAME parts of a frame. */
+int platformer_problem_estimate(const SearchProblem *problem, const SearchState *state, int frame);
+
+typedef enum SearchStatus { SEARCH_WORKING, SEARCH_FOUND, SEARCH_FAILED } SearchStatus;

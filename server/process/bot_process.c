@@ -1,0 +1,108 @@
+#include "server/process/bot_process.h"
+
+#include "common/base/alloc.h"
+
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+struct BotProcess {
+  EventLoop *loop;
+  pid_t keeper;
+  Connection *connection;
+  Text received;
+  Alarm grace;
+  BotExitCallback *callback;
+  void *context;
+};
+
+static void on_bytes(void *context, Span bytes) {
+  text_add_span(&((BotProcess *)context)->received, bytes);
+}
+
+static void on_end(void *context) {
+  BotProcess *process = context;
+  alarm_cancel(process->loop, &process->grace);
+  connection_close(process->connection);
+  while (waitpid(process->keeper, NULL, 0) < 0 && errno == EINTR)
+    ;
+  BotExit exit = {.log = process->received, .unreported = true};
+  if (exit.log.length >= sizeof exit.report) {
+    memcpy(&exit.report, exit.log.data, sizeof exit.report);
+    text_consume(&exit.log, sizeof exit.report);
+    exit.unreported = false;
+  }
+  BotProcess ended = *process;
+  free(process);
+  ended.callback(ended.context, exit);
+}
+
+static void order_stop(void *context) {
+  BotProcess *process = context;
+  connection_shut_down(process->connection);
+  /* A bot can suspend its keeper. */
+  kill(process->keeper, SIGCONT);
+}
+
+/* uv_spawn() would have to load this whole program again, and keeps the CPU time to itself. */
+static pid_t fork_keeper(const Launch *launch, int arena) {
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  sigprocmask(SIG_SETMASK, &all, &before);
+  pid_t pid = fork();
+  if (!pid)
+    keeper_run(launch, arena);
+  sigprocmask(SIG_SETMASK, &before, NULL);
+  return pid;
+}
+
+BotProcess *bot_process_start(EventLoop *loop, const Launch *launch, BotExitCallback *callback,
+                              void *context, Error *error) {
+  static const ConnectionHandlers handlers = {.on_bytes = on_bytes, .on_end = on_end};
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends)) {
+    error_set(error, "cannot start a bot: %s", strerror(errno));
+    return NULL;
+  }
+  Connection *connection = connection_adopt(loop, ends[0]);
+  pid_t keeper = connection ? fork_keeper(launch, ends[1]) : -1;
+  if (keeper < 0)
+    error_set(error, "cannot start a bot: %s", strerror(errno));
+  close(ends[1]);
+  if (keeper < 0) {
+    if (connection)
+      connection_close(connection);
+    return NULL;
+  }
+  BotProcess *process = NEW(BotProcess, 1);
+  *process = (BotProcess){.loop = loop,
+                          .keeper = keeper,
+                          .connection = connection,
+                          .grace = {.ring = order_stop, .context = process},
+                          .callback = callback,
+                          .context = context};
+  connection_attend(connection, &handlers, process);
+  return process;
+}
+
+void bot_process_stop(BotProcess *process, double grace_s) {
+  alarm_set_after(process->loop, &process->grace, grace_s);
+}
+
+void bot_exit_describe(const BotExit *exit, Text *out) {
+  /* That is how sh reports that a signal killed its command. */
+  enum { SHELL_SIGNAL_BASE = 128 };
+  int status = exit->report.status;
+  int killer = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status) - SHELL_SIGNAL_BASE;
+  if (exit->unreported)
+    text_add(out, "lost the process that watched over it");
+  else if (exit->report.limit[0])
+    text_add(out, exit->report.limit);
+  else if (exit->report.stopped)
+    return;
+  else if (killer > 0 && killer < SIGRTMIN)
+    text_format(out, "was killed by signal %d (%s)", killer, strsignal(killer));
+  else
+    text_format(out, "exited with status %d", WEXITSTATUS(status));
+}

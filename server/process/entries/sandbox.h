@@ -1,0 +1,24 @@
+/* Confinement with bubblewrap: no network, no other process, and only the files of a view. */
+#pragma once
+
+#include "common/base/options.h"
+#include "server/process/entries/mounts.h"
+#include "server/process/entries/secrets.h"
+
+/* What all entries of a contest have in common. */
+typedef struct Sandbox {
+  Mounts visible;          /* the system, the toolchains on PATH, and what the organiser shares */
+  long long scratch_bytes; /* the size of each folder that an entry may write in; 0 for any */
+} Sandbox;
+
+/* Fails if one of `shared` is missing. Call sandbox_free() either way. */
+bool sandbox_init(Sandbox *sandbox, const StringList *shared, int64_t scratch_mb, Error *error);
+void sandbox_free(Sandbox *sandbox);
+
+/* Tries it out. The error says how to mend it, or do without. */
+bool sandbox_check(const Sandbox *sandbox, Error *error);
+
+/* A command line, from "bwrap" on, to which the program is still to be added. That starts in
+ * `folder`, as process 1, and sees the common view and `own` without the secrets. */
+void sandbox_add_command(const Sandbox *sandbox, const Mounts *own, const Secrets *secrets,
+                         const Strings *programs, const char *folder, Strings *command);

@@ -1,0 +1,20 @@
+/* Runs a bot for one trial behind a relay. */
+#pragma once
+
+#include "server/net/relay.h"
+#include "server/process/bots.h"
+
+typedef struct RelayedOptions {
+  RelayRoute route;
+  double start_s; /* how long a bot on stdin may take to start before its trial begins anyway */
+} RelayedOptions;
+
+typedef struct RelayedOutcome {
+  int status;          /* the bot's, as sh would give it; 0 if it had to be ended after its trial */
+  int64_t trials_left; /* by a host's word; otherwise 0 */
+} RelayedOutcome;
+
+/* Runs the loop until the bot and all its processes are gone. False if the relay failed or was
+ * interrupted, or if the bot gave up with status 0 before it connected. */
+bool relayed_bot_run(EventLoop *loop, const Bot *bot, const RelayedOptions *options,
+                     RelayedOutcome *outcome, Error *error);

@@ -1,0 +1,168 @@
+#include "server/results/formats.h"
+
+#include "server/support/columns.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+void standings_add_rank_interval(Text *out, const Standing *standing) {
+  text_add_integer(out, standing->best_rank);
+  if (standing->worst_rank != standing->best_rank)
+    text_format(out, "-%d", standing->worst_rank);
+}
+
+void standings_add_causes(Text *out, const Standing *standing) {
+  for (size_t i = 0; i < standing->cause_count; i++) {
+    text_format(out, "%s%" PRId64 " ", i ? ", " : "", standing->causes[i].runs);
+    text_add_printable(out, span_of(standing->causes[i].outcome));
+  }
+}
+
+void standings_add_notes(Text *out, const Standings *standings) {
+  int64_t delayed = 0;
+  bool several_games = false;
+  for (size_t i = 0; i < standings->count; i++)
+    delayed += standings->entries[i].delayed;
+  for (size_t i = 1; i < standings->map_count; i++)
+    several_games |= strcmp(standings->maps[i].game, standings->maps[0].game) != 0;
+  if (standings->cut)
+    text_add(out, "A score is that of the last heat that the entry reached.\n");
+  else if (standings->measure == BY_PLACE)
+    text_add(out, "A score is the sum of the entry's places on each map and seed.\n");
+  else if (several_games)
+    text_add(out, "These games score on different scales; --by-place weighs all maps alike.\n");
+  if (standings->missing)
+    text_format(out, "Unfinished: each missing result (%" PRId64 ") counts as the worst score.\n",
+                standings->missing);
+  if (delayed)
+    text_format(out,
+                "The server kept falling behind in some trials (%" PRId64
+                "); the same tournament command plays those again.\n",
+                delayed);
+}
+
+static void add_table_row(Columns *table, const Standings *standings, const Standing *standing) {
+  columns_add_number(table, standing->rank, 0);
+  standings_add_rank_interval(&table->cells, standing);
+  text_add_char(&table->cells, '\n');
+  columns_add(table, standing->name);
+  columns_add_number(table, standing->score, SCORE_DECIMALS);
+  if (standings->cut)
+    columns_add_number(table, (double)standing->maps, 0);
+  text_add_integer(&table->cells, standing->played);
+  if (standing->played < standing->planned)
+    text_format(&table->cells, " of %" PRId64, standing->planned);
+  text_format(&table->cells, "\n%" PRId64 " of %" PRId64 "\n", standing->successes, standing->runs);
+  standings_add_causes(&table->cells, standing);
+  text_add_char(&table->cells, '\n');
+}
+
+void standings_add_table(Text *out, const Standings *standings) {
+  Columns table = {.alignment = standings->cut ? "rrlrrrrl" : "rrlrrrl"};
+  text_format(&table.cells, "rank\n95 %%\nbot\nscore\n%strials\nruns succeeded\nfailures\n",
+              standings->cut ? "heat\n" : "");
+  Text remarks = {0};
+  for (size_t i = 0; i < standings->count; i++) {
+    const Standing *standing = &standings->entries[i];
+    add_table_row(&table, standings, standing);
+    if (standing->fault) {
+      text_add_printable(&remarks, span_of(standing->name));
+      text_add(&remarks, ": ");
+      text_add_printable(&remarks, span_of(standing->fault));
+      text_add_char(&remarks, '\n');
+    }
+  }
+  columns_finish(&table, out);
+  standings_add_notes(&remarks, standings);
+  if (remarks.length)
+    text_format(out, "\n%s", remarks.data);
+  text_free(&remarks);
+}
+
+/* An apostrophe keeps a spreadsheet from taking the text for a formula. */
+static void add_csv_text(Text *out, const char *text) {
+  const char *first = text + strspn(text, " ");
+  bool is_formula = *first && strchr("=+-@\t\r\n", *first);
+  bool quoted = is_formula || strpbrk(text, ",;\"\t\r\n");
+  text_add(out, quoted ? ",\"" : ",");
+  text_add(out, is_formula ? "'" : "");
+  for (; *text; text++) {
+    if (*text == '"')
+      text_add_char(out, '"');
+    text_add_char(out, *text);
+  }
+  text_add(out, quoted ? "\"" : "");
+}
+
+static void add_number(Text *out, const char *before, double value, const char *unknown) {
+  text_add(out, before);
+  if (isfinite(value))
+    text_add_decimal(out, value, SCORE_DECIMALS);
+  else
+    text_add(out, unknown);
+}
+
+void standings_add_csv(Text *out, const Standings *standings) {
+  text_add(out, "rank,bot,score,gap,margin,best_rank,worst_rank,maps,trials,planned,runs,successes,"
+                "faults,failures,fault");
+  for (size_t map = 0; map < standings->map_count; map++)
+    add_csv_text(out, standings->maps[map].name);
+  text_add_char(out, '\n');
+  for (size_t i = 0; i < standings->count; i++) {
+    const Standing *each = &standings->entries[i];
+    text_add_integer(out, each->rank);
+    add_csv_text(out, each->name);
+    add_number(out, ",", each->score, "");
+    add_number(out, ",", each->gap, "");
+    add_number(out, ",", each->margin, "");
+    text_format(out, ",%d,%d,%zu,%" PRId64 ",%" PRId64 ",%" PRId64 ",%" PRId64 ",%" PRId64,
+                each->best_rank, each->worst_rank, each->maps, each->played, each->planned,
+                each->runs, each->successes, each->faults);
+    Text causes = {0};
+    standings_add_causes(&causes, each);
+    add_csv_text(out, text_string(&causes));
+    text_free(&causes);
+    add_csv_text(out, each->fault ? each->fault : "");
+    for (size_t map = 0; map < standings->map_count; map++)
+      add_number(out, ",", each->by_map[map].played ? each->by_map[map].score : NAN, "");
+    text_add_char(out, '\n');
+  }
+}
+
+static void add_json_member(Text *out, bool first, const char *key, double value) {
+  text_add(out, first ? "" : ",");
+  text_add_json_string(out, span_of(key));
+  add_number(out, ":", value, "null");
+}
+
+static void add_json_line(Text *out, const Standings *standings, const Standing *each) {
+  text_format(out, "{\"rank\":%d,\"bot\":", each->rank);
+  text_add_json_string(out, span_of(each->name));
+  add_json_member(out, false, "score", each->score);
+  add_json_member(out, false, "gap", each->gap);
+  add_json_member(out, false, "margin", each->margin);
+  text_format(out, ",\"best_rank\":%d,\"worst_rank\":%d", each->best_rank, each->worst_rank);
+  if (standings->cut)
+    text_format(out, ",\"heat\":%zu", each->maps);
+  text_format(out,
+              ",\"trials\":%" PRId64 ",\"planned\":%" PRId64 ",\"runs\":%" PRId64
+              ",\"successes\":%" PRId64 ",\"faults\":%" PRId64 ",\"failures\":{",
+              each->played, each->planned, each->runs, each->successes, each->faults);
+  for (size_t i = 0; i < each->cause_count; i++)
+    add_json_member(out, !i, each->causes[i].outcome, (double)each->causes[i].runs);
+  text_add_char(out, '}');
+  if (each->fault) {
+    text_add(out, ",\"reason\":");
+    text_add_json_string(out, span_of(each->fault));
+  }
+  text_add(out, ",\"maps\":{");
+  for (size_t map = 0; map < each->maps; map++)
+    add_json_member(out, !map, standings->maps[map].name,
+                    each->by_map[map].played ? each->by_map[map].score : NAN);
+  text_add(out, "}}\n");
+}
+
+void standings_add_json(Text *out, const Standings *standings) {
+  for (size_t i = 0; i < standings->count; i++)
+    add_json_line(out, standings, &standings->entries[i]);
+}

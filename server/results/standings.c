@@ -1,0 +1,276 @@
+#include "server/results/standings.h"
+
+#include "common/base/alloc.h"
+#include "server/results/query.h"
+#include "server/results/ranking.h"
+
+#include <math.h>
+
+/* With this many maps, each is one sample. With fewer, each of their seeds is. */
+enum { MAPS_FOR_SAMPLES = 10, FINALISTS = 2 };
+
+/* One contender on the map and seed that is being read. */
+typedef struct Tally {
+  int64_t id;
+  Contender *contender;
+  double score; /* in SCORE_UNITS */
+  int64_t played;
+} Tally;
+
+typedef struct Reader {
+  Store *store;
+  Standings *standings;
+  Contender *field; /* those still in */
+  Tally *tallies;   /* theirs, by id */
+  size_t count;
+  int64_t samples;
+} Reader;
+
+static void read_rules(Store *store, Standings *standings) {
+  sqlite3_stmt *row = query_start(store, "SELECT name, value FROM rules ORDER BY name", "");
+  while (query_next(store, row)) {
+    text_add_listed(&standings->rules, query_text(row, 0));
+    text_format(&standings->rules, ": %s", query_text(row, 1));
+    if (!strcmp(query_text(row, 0), CUT_RULE))
+      standings->cut = fmin(fmax(sqlite3_column_double(row, 1), 0), 1);
+  }
+}
+
+static void read_field(Store *store, Standings *standings) {
+  size_t capacity = 0;
+  sqlite3_stmt *row = query_start(store,
+                                  "SELECT name, game, id, seats, worst_score FROM maps "
+                                  "WHERE counts ORDER BY position, name",
+                                  "");
+  while (query_next(store, row)) {
+    RESERVE(standings->maps, capacity, standings->map_count + 1);
+    standings->maps[standings->map_count++] =
+        (StandingsMap){.name = alloc_string(query_text(row, 0)),
+                       .game = alloc_string(query_text(row, 1)),
+                       .id = sqlite3_column_int64(row, 2),
+                       .seats = sqlite3_column_int(row, 3),
+                       .worst_score = sqlite3_column_double(row, 4)};
+  }
+  capacity = 0;
+  row = query_start(store, "SELECT name, id FROM entries WHERE counts ORDER BY name", "");
+  while (query_next(store, row)) {
+    RESERVE(standings->entries, capacity, standings->count + 1);
+    standings->entries[standings->count++] =
+        (Standing){.name = alloc_string(query_text(row, 0)),
+                   .id = sqlite3_column_int64(row, 1),
+                   .by_map = NEW(MapScore, standings->map_count)};
+    if (standings->count > ENTRY_LIMIT ||
+        standings->count * standings->map_count > STANDINGS_CELL_LIMIT)
+      query_fail(store, "it is past the limit of %d entries, or of %d entries times maps",
+                 ENTRY_LIMIT, STANDINGS_CELL_LIMIT);
+  }
+}
+
+static int by_id(const void *left, const void *right) {
+  int64_t a = ((const Tally *)left)->id;
+  int64_t b = ((const Tally *)right)->id;
+  return (a > b) - (a < b);
+}
+
+static int by_score(const void *left, const void *right) {
+  double a = ((const Tally *)left)->score;
+  double b = ((const Tally *)right)->score;
+  return (a > b) - (a < b);
+}
+
+static Tally *find_tally(const Reader *reader, int64_t id) {
+  return bsearch(&(Tally){.id = id}, reader->tallies, reader->count, sizeof(Tally), by_id);
+}
+
+static void count_failure(Standing *standing, Span outcome) {
+  size_t i = 0;
+  while (i < standing->cause_count && !span_is(outcome, standing->causes[i].outcome))
+    i++;
+  if (i == standing->cause_count) {
+    RESERVE(standing->causes, standing->cause_capacity, i + 1);
+    standing->causes[standing->cause_count++] =
+        (Cause){alloc_format("%.*s", (int)outcome.length, outcome.data), 0};
+  }
+  standing->causes[i].runs++;
+  standing->successes--;
+}
+
+/* Beside min(), SQLite takes the other columns from the row of the best attempt. */
+static void read_results(Reader *reader, const StandingsMap *map, int64_t seed) {
+  enum { ENTRY, OPPONENT, SCORE, RUNS, FAILURES, FAULT, DELAYED };
+  sqlite3_stmt *row =
+      query_start(reader->store,
+                  "SELECT entry, opponent, min(score), runs, failures, fault, delayed FROM results "
+                  "WHERE map = ? AND seed = ? GROUP BY entry, opponent, seat",
+                  "ii", map->id, seed);
+  while (query_next(reader->store, row)) {
+    Tally *tally = find_tally(reader, sqlite3_column_int64(row, ENTRY));
+    if (!tally || (map->seats > 1 && !find_tally(reader, sqlite3_column_int64(row, OPPONENT))))
+      continue;
+    Standing *standing = tally->contender->standing;
+    tally->score += round(sqlite3_column_double(row, SCORE) * SCORE_UNITS);
+    tally->played++;
+    standing->runs += sqlite3_column_int(row, RUNS);
+    standing->successes += sqlite3_column_int(row, RUNS);
+    standing->delayed += sqlite3_column_int(row, DELAYED);
+    Span failures = span_of(query_text(row, FAILURES));
+    for (Span outcome; (outcome = span_word(&failures)).length;)
+      count_failure(standing, outcome);
+    if (sqlite3_column_type(row, FAULT) != SQLITE_NULL && !standing->faults++)
+      standing->fault = alloc_string(query_text(row, FAULT));
+  }
+}
+
+/* Those who tie share the mean of their places. */
+static void turn_scores_into_places(Reader *reader) {
+  Tally *tallies = reader->tallies;
+  qsort(tallies, reader->count, sizeof(Tally), by_score);
+  for (size_t first = 0, end = 0; first < reader->count;) {
+    for (end = first + 1; end < reader->count && tallies[end].score == tallies[first].score;)
+      end++;
+    for (double place = (double)(first + 1 + end) / 2; first < end; first++)
+      tallies[first].score = place * SCORE_UNITS;
+  }
+  qsort(tallies, reader->count, sizeof(Tally), by_id);
+}
+
+static void read_seed(Reader *reader, size_t map_index, int64_t seed) {
+  Standings *standings = reader->standings;
+  const StandingsMap *map = &standings->maps[map_index];
+  int64_t planned = map->seats > 1 ? 2 * ((int64_t)reader->count - 1) : 1;
+  read_results(reader, map, seed);
+  for (Tally *tally = reader->tallies; tally < reader->tallies + reader->count; tally++) {
+    int64_t missing = planned > tally->played ? planned - tally->played : 0;
+    tally->score += (double)missing * round(map->worst_score * SCORE_UNITS);
+    standings->missing += missing;
+  }
+  if (standings->measure == BY_PLACE)
+    turn_scores_into_places(reader);
+  for (Tally *tally = reader->tallies; tally < reader->tallies + reader->count; tally++) {
+    Standing *standing = tally->contender->standing;
+    tally->contender->samples[reader->samples % SAMPLE_LIMIT] += tally->score;
+    standing->by_map[map_index].score += tally->score;
+    standing->by_map[map_index].played += tally->played;
+    standing->played += tally->played;
+    standing->planned += planned;
+    *tally = (Tally){.id = tally->id, .contender = tally->contender};
+  }
+}
+
+static void read_map(Reader *reader, size_t index, bool is_one_sample) {
+  StandingsMap *map = &reader->standings->maps[index];
+  sqlite3_stmt *row = query_start(
+      reader->store, "SELECT seed FROM seeds WHERE map_name = ? ORDER BY seed", "s", map->name);
+  for (; query_next(reader->store, row); map->seeds++) {
+    read_seed(reader, index, sqlite3_column_int64(row, 0));
+    reader->samples += !is_one_sample;
+  }
+  reader->samples += is_one_sample;
+  for (size_t i = 0; i < reader->count; i++) {
+    reader->field[i].standing->by_map[index].score /= SCORE_UNITS;
+    reader->field[i].standing->maps = index + 1;
+  }
+}
+
+/* Ranks those who are still in on the maps from `first` up to `end`. */
+static void rank_on_maps(Reader *reader, size_t first, size_t end) {
+  reader->samples = 0;
+  for (size_t i = 0; i < reader->count; i++) {
+    reader->field[i] = (Contender){.standing = reader->field[i].standing};
+    reader->tallies[i] =
+        (Tally){.id = reader->field[i].standing->id, .contender = &reader->field[i]};
+  }
+  qsort(reader->tallies, reader->count, sizeof(Tally), by_id);
+  for (size_t map = first; map < end; map++)
+    read_map(reader, map, end - first >= MAPS_FOR_SAMPLES);
+  ranking_settle(reader->field, reader->count, reader->samples);
+}
+
+/* Whoever ties with the last to go through goes through too. */
+static size_t survivors(const Reader *reader) {
+  size_t leaving = (size_t)fmax(1, floor((double)reader->count * reader->standings->cut + 1e-9));
+  size_t staying = reader->count >= leaving + FINALISTS ? reader->count - leaving : FINALISTS;
+  size_t count = 0;
+  while (count < reader->count && (size_t)reader->field[count].standing->rank <= staying)
+    count++;
+  return count;
+}
+
+static void rank(Reader *reader) {
+  const Standings *standings = reader->standings;
+  if (!standings->cut || !standings->map_count) {
+    rank_on_maps(reader, 0, standings->map_count);
+    return;
+  }
+  for (size_t heat = 0; heat < standings->map_count && !standings->missing; heat++) {
+    rank_on_maps(reader, heat, heat + 1);
+    reader->count = survivors(reader);
+  }
+}
+
+static int best_first(const void *left, const void *right) {
+  const Standing *a = left;
+  const Standing *b = right;
+  return a->rank != b->rank ? a->rank - b->rank : strcmp(a->name, b->name);
+}
+
+static int commonest_first(const void *left, const void *right) {
+  const Cause *a = left;
+  const Cause *b = right;
+  if (a->runs != b->runs)
+    return a->runs > b->runs ? -1 : 1;
+  return strcmp(a->outcome, b->outcome);
+}
+
+static void rank_and_sort(Store *store, Standings *standings) {
+  Reader reader = {.store = store,
+                   .standings = standings,
+                   .field = NEW(Contender, standings->count),
+                   .tallies = NEW(Tally, standings->count),
+                   .count = standings->count};
+  for (size_t i = 0; i < standings->count; i++)
+    reader.field[i].standing = &standings->entries[i];
+  rank(&reader);
+  free(reader.field);
+  free(reader.tallies);
+  qsort(standings->entries, standings->count, sizeof(Standing), best_first);
+  for (Standing *each = standings->entries; each < standings->entries + standings->count; each++)
+    if (each->causes)
+      qsort(each->causes, each->cause_count, sizeof(Cause), commonest_first);
+}
+
+bool standings_read(Standings *standings, Store *store, Measure measure, Error *error) {
+  *standings = (Standings){.measure = measure};
+  /* One snapshot, though a tournament may be writing. */
+  query_script(store, "SAVEPOINT standings");
+  read_rules(store, standings);
+  /* Heats were decided by scores. */
+  if (standings->cut)
+    standings->measure = BY_SCORE;
+  read_field(store, standings);
+  if (standings->count && !store->failed)
+    rank_and_sort(store, standings);
+  bool ok = query_ok(store, error);
+  sqlite3_exec(store->database, "RELEASE standings", NULL, NULL, NULL);
+  return ok;
+}
+
+void standings_free(Standings *standings) {
+  for (size_t i = 0; i < standings->count; i++) {
+    Standing *standing = &standings->entries[i];
+    for (size_t cause = 0; cause < standing->cause_count; cause++)
+      free(standing->causes[cause].outcome);
+    free(standing->causes);
+    free(standing->by_map);
+    free(standing->name);
+    free(standing->fault);
+  }
+  for (size_t i = 0; i < standings->map_count; i++) {
+    free(standings->maps[i].name);
+    free(standings->maps[i].game);
+  }
+  free(standings->entries);
+  free(standings->maps);
+  text_free(&standings->rules);
+  *standings = (Standings){0};
+}

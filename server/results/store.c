@@ -1,0 +1,175 @@
+#include "common/base/alloc.h"
+#include "server/results/query.h"
+#include "server/support/fingerprint.h"
+
+#include <math.h>
+#include <time.h>
+
+/* Of two stores that are merged, the later word on an entry, a map or a trial holds. */
+static int64_t now_ms(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_REALTIME, &now);
+  return now.tv_sec * INT64_C(1000) + now.tv_nsec / 1000000;
+}
+
+bool store_agree(Store *store, const char *rule, const char *value, Error *error) {
+  store_begin(store);
+  QUERY(store, "INSERT OR IGNORE INTO rules VALUES (?1, ?2)", "ss", rule, value);
+  sqlite3_stmt *other = query_start(
+      store, "SELECT value FROM rules WHERE name = ?1 AND value != ?2", "ss", rule, value);
+  while (query_next(store, other))
+    query_fail(store,
+               "its results were played under other rules (%s: %s, not %s); use the same rules or "
+               "another store",
+               rule, query_text(other, 0), value);
+  return store_end(store, true, error);
+}
+
+bool store_agree_number(Store *store, const char *rule, double value, Error *error) {
+  char *text = alloc_format("%.15g", value);
+  bool ok = store_agree(store, rule, text, error);
+  free(text);
+  return ok;
+}
+
+#define DIFFERS_FROM_LAST_VERSION(table)                                                           \
+  "SELECT fingerprint != ?2 FROM " table                                                           \
+  " WHERE name = ?1 ORDER BY counts DESC, since_ms DESC LIMIT 1"
+#define RETIRE_OTHER_VERSIONS(table)                                                               \
+  "UPDATE " table " SET counts = 0, since_ms = ?3 WHERE name = ?1 AND fingerprint != ?2 AND "      \
+  "counts"
+#define RESTORE_VERSION                                                                            \
+  " ON CONFLICT (name, fingerprint) DO UPDATE SET counts = 1, since_ms = iif(counts, since_ms, "   \
+  "?3)"
+
+bool store_enrol_entry(Store *store, const char *name, const char *fingerprint, Enrolled *enrolled,
+                       Error *error) {
+  store_begin(store);
+  enrolled->changed = QUERY(store, DIFFERS_FROM_LAST_VERSION("entries"), "ss", name, fingerprint);
+  QUERY(store, RETIRE_OTHER_VERSIONS("entries"), "ssi", name, fingerprint, now_ms());
+  enrolled->id = QUERY(
+      store, "INSERT INTO entries VALUES (NULL, ?1, ?2, 1, ?3)" RESTORE_VERSION " RETURNING id",
+      "ssi", name, fingerprint, now_ms());
+  return store_end(store, true, error);
+}
+
+static Fingerprint map_fingerprint(const Map *map) {
+  Digest digest = digest_start();
+  digest_add(&digest, text_span(&map->source));
+  for (size_t i = 0; i < map->files.count; i++)
+    digest_add(&digest, text_span(&map->files.attachments[i].contents));
+  return digest_finish(&digest);
+}
+
+/* That of a bot that never starts. */
+static double worst_trial_score(const Map *map) {
+  if (!map->game->trial_score)
+    return map->facts.worst_score * map->facts.runs;
+  RunResult *runs = NEW(RunResult, (size_t)map->facts.runs);
+  for (int run = 0; run < map->facts.runs; run++)
+    runs[run] = (RunResult){.outcome = FAULT_NO_START, .score = map->facts.worst_score};
+  double score = map->game->trial_score(runs, map->facts.runs);
+  free(runs);
+  return score;
+}
+
+bool store_enrol_map(Store *store, const Map *map, size_t position, uint64_t first_seed,
+                     int64_t seeds, Enrolled *enrolled, Error *error) {
+  store_begin(store);
+  Fingerprint fingerprint = map_fingerprint(map);
+  enrolled->changed =
+      QUERY(store, DIFFERS_FROM_LAST_VERSION("maps"), "ss", map->name, fingerprint.hex);
+  QUERY(store, RETIRE_OTHER_VERSIONS("maps"), "ssi", map->name, fingerprint.hex, now_ms());
+  enrolled->id =
+      QUERY(store,
+            "INSERT INTO maps VALUES (NULL, ?1, ?2, 1, ?3, ?4, ?5, ?6, ?7)" RESTORE_VERSION
+            ", position = ?4 RETURNING id",
+            "ssiisid", map->name, fingerprint.hex, now_ms(), (int64_t)position, map->game->name,
+            (int64_t)map->facts.seats, worst_trial_score(map));
+  for (int64_t i = 0; i < seeds; i++)
+    QUERY(store, "INSERT OR IGNORE INTO seeds VALUES (?1, ?2)", "si", map->name,
+          (int64_t)(first_seed + (uint64_t)i));
+  return store_end(store, true, error);
+}
+
+bool store_withdraw_all(Store *store, Error *error) {
+  store_begin(store);
+  QUERY(store, "UPDATE entries SET counts = 0, since_ms = ?1 WHERE counts", "i", now_ms());
+  QUERY(store, "UPDATE maps SET counts = 0, since_ms = ?1 WHERE counts", "i", now_ms());
+  QUERY(store, "DELETE FROM seeds", "");
+  return store_end(store, true, error);
+}
+
+/* SQLite's clients expect text to be UTF-8, which a bot's output need not be. */
+static void add_as_utf8(Text *out, Span bytes) {
+  while (bytes.length) {
+    size_t valid = span_utf8_length(bytes);
+    text_add_span(out, (Span){bytes.data, valid});
+    if (valid < bytes.length)
+      text_add_char(out, '?');
+    valid += valid < bytes.length;
+    bytes = (Span){bytes.data + valid, bytes.length - valid};
+  }
+}
+
+static void add_seat(Store *store, const StoredTrial *trial, int seat, const char *recording,
+                     int64_t ended_ms) {
+  const SeatResult *result = trial->seats[seat];
+  const TrialKey *key = &trial->key;
+  Text failures = {0};
+  Text runs = {0};
+  Text fault = {0};
+  Text log = {0};
+  for (int run = 0; run < trial->map->facts.runs; run++) {
+    if (!result->runs[run].success)
+      text_put_word(&failures, result->runs[run].outcome);
+    text_add_char(&runs, run ? ',' : '[');
+    result_add_run_json(&runs, &result->runs[run]);
+  }
+  text_add_char(&runs, ']');
+  if (result->fault) {
+    Span whole = trial->logs[seat];
+    size_t skipped = whole.length > STORED_LOG_LIMIT ? whole.length - STORED_LOG_LIMIT : 0;
+    if (whole.length)
+      add_as_utf8(&log, (Span){whole.data + skipped, whole.length - skipped});
+    add_as_utf8(&fault, span_of(result->fault->reason));
+  }
+  QUERY(store,
+        "INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "iiiiiidissiidsss", key->map, (int64_t)key->seed, key->entries[seat], key->entries[!seat],
+        (int64_t)seat, key->attempt, result->score, (int64_t)trial->map->facts.runs,
+        text_string(&failures), result->fault ? text_string(&fault) : NULL, (int64_t)trial->delayed,
+        ended_ms, result->cpu_s < 0 ? NAN : result->cpu_s, recording, runs.data, log.data);
+  text_free(&failures);
+  text_free(&runs);
+  text_free(&fault);
+  text_free(&log);
+}
+
+bool store_add_trial(Store *store, const StoredTrial *trial, Error *error) {
+  store_begin(store);
+  char *recording = trial->recording ? realpath(trial->recording, NULL) : NULL;
+  int64_t ended_ms = now_ms();
+  for (int seat = 0; seat < trial->map->facts.seats; seat++)
+    add_seat(store, trial, seat, recording, ended_ms);
+  free(recording);
+  return store_end(store, true, error);
+}
+
+bool store_find_trial(Store *store, const TrialKey *key, TrialState *state, Error *error) {
+  *state = (TrialState){0};
+  for (int seat = 0; seat < SEAT_LIMIT && key->entries[seat]; seat++) {
+    sqlite3_stmt *row = query_start(
+        store,
+        "SELECT fault IS NOT NULL, delayed FROM results "
+        "WHERE map = ? AND seed = ? AND entry = ? AND opponent = ? AND seat = ? AND attempt = ?",
+        "iiiiii", key->map, (int64_t)key->seed, key->entries[seat], key->entries[!seat],
+        (int64_t)seat, key->attempt);
+    while (query_next(store, row)) {
+      state->played = true;
+      state->faulty |= sqlite3_column_int(row, 0);
+      state->delayed |= sqlite3_column_int(row, 1);
+    }
+  }
+  return query_ok(store, error);
+}

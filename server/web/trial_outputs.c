@@ -1,0 +1,116 @@
+#include "server/web/trial_outputs.h"
+
+#include "common/base/alloc.h"
+#include "server/referee/recording/destination.h"
+#include "server/referee/recording/recorder.h"
+
+const Option output_options[] = {
+    {"view", 'v', OPTION_FLAG, offsetof(OutputOptions, view), NULL,
+     "watch the trials in the browser", 0, 0},
+    {"view-at", 0, OPTION_STRING, offsetof(OutputOptions, view_at), "[ADDRESS:]PORT",
+     "-v, served there (default: loopback, 17677 or any free port)", 0, 0},
+    {"record", 0, OPTION_STRING, offsetof(OutputOptions, record), "PATH",
+     "record to this file, or for several trials to this folder", 0, 0},
+    {0},
+};
+
+struct TrialOutputs {
+  EventLoop *loop;
+  Viewer *viewer;          /* or NULL */
+  Destination destination; /* without a path if nothing is recorded */
+  char *last_path;
+  size_t trials, failures;
+};
+
+static Viewer *open_viewer_at(EventLoop *loop, const char *place, Error *error) {
+  if (!place)
+    return viewer_open(loop, NULL, VIEWER_PORT_UNSET, error);
+  const char *colon = strrchr(place, ':');
+  Span digits = span_of(colon ? colon + 1 : place);
+  int64_t port = 0;
+  if (!span_integer(&digits, &port) || port < 0 || port > UINT16_MAX) {
+    error_set(error, "--view-at needs PORT or ADDRESS:PORT, not %s",
+              span_quote(span_of(place)).text);
+    return NULL;
+  }
+  int bracket = *place == '[';
+  char *address =
+      colon ? alloc_format("%.*s", (int)(colon - place) - 2 * bracket, place + bracket) : NULL;
+  Viewer *viewer = viewer_open(loop, address, (int)port, error);
+  free(address);
+  return viewer;
+}
+
+TrialOutputs *trial_outputs_open(EventLoop *loop, const OutputOptions *options, bool single_trial,
+                                 Error *error) {
+  Viewer *viewer = NULL;
+  if (options->view || options->view_at) {
+    viewer = open_viewer_at(loop, options->view_at, error);
+    if (!viewer)
+      return NULL;
+  }
+  TrialOutputs *outputs =
+      trial_outputs_open_with(loop, viewer, options->record, single_trial, error);
+  if (outputs && viewer)
+    fprintf(stderr, "watch at %s\n", viewer_url(viewer));
+  return outputs;
+}
+
+TrialOutputs *trial_outputs_open_with(EventLoop *loop, Viewer *viewer, const char *record,
+                                      bool single_trial, Error *error) {
+  Destination destination = {0};
+  if (record && !destination_open(&destination, record, !single_trial, error)) {
+    if (viewer)
+      viewer_close(viewer);
+    return NULL;
+  }
+  TrialOutputs *outputs = NEW(TrialOutputs, 1);
+  *outputs = (TrialOutputs){.loop = loop, .viewer = viewer, .destination = destination};
+  return outputs;
+}
+
+static bool seat_in_lobby(void *lobby, Connection *connection, const char *label, int shown_id,
+                          Error *error) {
+  (void)shown_id, (void)error;
+  lobby_admit(lobby, connection, label);
+  return true;
+}
+
+void trial_outputs_offer_seats(TrialOutputs *outputs, Lobby *lobby) {
+  if (outputs->viewer)
+    viewer_offer_seats(outputs->viewer, lobby ? seat_in_lobby : NULL, lobby);
+}
+
+static void on_recording_failure(void *context, const Error *error) {
+  ((TrialOutputs *)context)->failures++;
+  fprintf(stderr, "syrtis: %s\n", error->message);
+}
+
+const char *trial_outputs_watch(TrialOutputs *outputs, Trial *trial) {
+  outputs->trials++;
+  if (outputs->viewer)
+    viewer_watch(outputs->viewer, trial);
+  if (!outputs->destination.path)
+    return NULL;
+  Error error;
+  free(outputs->last_path);
+  const char *path = outputs->last_path =
+      destination_next(&outputs->destination, trial_setup(trial), &error);
+  if (path)
+    recorder_start(event_loop_uv(outputs->loop), trial, path, on_recording_failure, outputs);
+  else
+    on_recording_failure(outputs, &error);
+  return path;
+}
+
+bool trial_outputs_close(TrialOutputs *outputs, Error *error) {
+  if (outputs->viewer && outputs->trials)
+    viewer_linger(outputs->viewer);
+  if (outputs->viewer)
+    viewer_close(outputs->viewer);
+  size_t failures = outputs->failures;
+  free(outputs->last_path);
+  free(outputs);
+  return !failures || FAIL(error, "%zu recording%s not written whole; the scores are not affected",
+                           failures, failures > 1 ? "s were" : " was");
+}

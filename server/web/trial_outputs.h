@@ -1,0 +1,34 @@
+/* Who watches a command's trials: recordings on disk, and the browser. */
+#pragma once
+
+#include "server/net/lobby.h"
+#include "server/web/viewer/viewer.h"
+
+/* All zeros are the defaults. */
+typedef struct OutputOptions {
+  bool view;
+  const char *view_at; /* [ADDRESS:]PORT */
+  const char *record;
+} OutputOptions;
+
+extern const Option output_options[];
+
+typedef struct TrialOutputs TrialOutputs;
+
+/* `single_trial` says that only one will be played. NULL on failure. */
+TrialOutputs *trial_outputs_open(EventLoop *loop, const OutputOptions *options, bool single_trial,
+                                 Error *error);
+
+/* The same with a viewer that is open already, which it takes over even on failure. */
+TrialOutputs *trial_outputs_open_with(EventLoop *loop, Viewer *viewer, const char *record,
+                                      bool single_trial, Error *error);
+
+/* Lets a person in the browser take a seat; NULL takes the offer back. */
+void trial_outputs_offer_seats(TrialOutputs *outputs, Lobby *lobby);
+
+/* Before the trial starts. Gives the path of its recording, valid until the next call, or NULL. */
+const char *trial_outputs_watch(TrialOutputs *outputs, Trial *trial);
+
+/* Once every trial is freed. It may first run the loop, for a page that is still being watched.
+ * False if a recording could not be written. */
+bool trial_outputs_close(TrialOutputs *outputs, Error *error);

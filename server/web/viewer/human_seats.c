@@ -1,0 +1,206 @@
+#include "server/web/viewer/human_seats.h"
+
+#include "common/base/alloc.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+enum { TICKET_SIZE = 33, LABEL_SIZE = 32 };
+
+typedef struct HumanSeat {
+  HumanSeats *seats;
+  Connection *connection; /* NULL once the person has left */
+  const Trial *trial;     /* while it exists; a place with neither is free */
+  char ticket[TICKET_SIZE];
+  char label[LABEL_SIZE];
+  int trial_id, seat;
+
+  Alarm silence;
+  /* In lockstep a person cannot answer each `T`, so this does, at the pace of real time. */
+  Alarm metronome;
+  uint64_t run_origin_ns;
+} HumanSeat;
+
+struct HumanSeats {
+  EventLoop *loop;
+  HttpServer *server;
+  SeatFinder *finder;
+  void *context;
+  unsigned seated;
+  HumanSeat places[HUMAN_SEAT_LIMIT];
+};
+
+HumanSeats *human_seats_create(EventLoop *loop, HttpServer *server) {
+  HumanSeats *seats = NEW(HumanSeats, 1);
+  seats->loop = loop;
+  seats->server = server;
+  return seats;
+}
+
+void human_seats_offer_seats(HumanSeats *seats, SeatFinder *finder, void *context) {
+  seats->finder = finder;
+  seats->context = context;
+}
+
+static void leave(void *context) {
+  HumanSeat *person = context;
+  if (!person->connection)
+    return;
+  alarm_cancel(person->seats->loop, &person->silence);
+  alarm_cancel(person->seats->loop, &person->metronome);
+  connection_close(person->connection);
+  person->connection = NULL;
+  http_wake(person->seats->server);
+}
+
+void human_seats_free(HumanSeats *seats) {
+  for (size_t i = 0; i < HUMAN_SEAT_LIMIT; i++)
+    leave(&seats->places[i]);
+  free(seats);
+}
+
+static void answer_prompt(void *context) {
+  connection_write(((HumanSeat *)context)->connection, span_of("ok;"));
+}
+
+static void on_event(void *context, const Trial *trial, const TrialEvent *event) {
+  HumanSeat *person = context;
+  if (event->kind == TRIAL_CLOSED)
+    person->trial = NULL;
+  if (!event->prompt || event->seat != person->seat || !person->connection)
+    return;
+
+  const Game *game = trial_setup(trial)->map->game;
+  if (!trial_setup(trial)->lockstep || game->turn_based)
+    return;
+  if (trial_run_prompts(trial, person->seat) == 1)
+    person->run_origin_ns = uv_hrtime() + (uint64_t)game->pause_ms * NS_PER_MS;
+  alarm_set(person->seats->loop, &person->metronome,
+            person->run_origin_ns + (uint64_t)event->at.time_ms * NS_PER_MS);
+}
+
+void human_seats_watch(HumanSeats *seats, Trial *trial, int id) {
+  const TrialSetup *setup = trial_setup(trial);
+  for (int seat = 0; seat < setup->map->facts.seats; seat++) {
+    for (HumanSeat *person = seats->places; person < seats->places + HUMAN_SEAT_LIMIT; person++) {
+      if (!person->connection || strcmp(person->label, setup->labels[seat]) != 0)
+        continue;
+      person->trial = trial;
+      person->trial_id = id;
+      person->seat = seat;
+      trial_observe(trial, on_event, person);
+      http_wake(seats->server);
+    }
+  }
+}
+
+/* The page gets the telemetry with the rest of the trial's lines. */
+static void discard(void *context, Span bytes) {
+  (void)context, (void)bytes;
+}
+
+static bool connect_person(HumanSeat *person, int shown_id, Error *error) {
+  static const ConnectionHandlers handlers = {discard, leave, NULL};
+  HumanSeats *seats = person->seats;
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+    return FAIL(error, "There is no seat: %s.", strerror(errno));
+  person->connection = connection_adopt(seats->loop, ends[0]);
+  Connection *seat = connection_adopt(seats->loop, ends[1]);
+  error_set(error, "There is no seat.");
+  if (person->connection && seat) {
+    connection_attend(person->connection, &handlers, person);
+    connection_waive_deadlines(seat);
+    alarm_set_after(seats->loop, &person->silence, HUMAN_SEAT_SILENCE_S);
+    if (seats->finder(seats->context, seat, person->label, shown_id, error))
+      return true;
+  }
+  if (seat)
+    connection_close(seat);
+  leave(person);
+  return false;
+}
+
+static void sit(HumanSeats *seats, HttpRequest *request) {
+  HumanSeat *person = seats->places;
+  while (person < seats->places + HUMAN_SEAT_LIMIT && (person->connection || person->trial))
+    person++;
+  uint64_t secret[2];
+  if (!seats->finder || person == seats->places + HUMAN_SEAT_LIMIT ||
+      uv_random(NULL, NULL, secret, sizeof secret, 0, NULL)) {
+    http_refuse(request, HTTP_CONFLICT, "There is no free seat.");
+    return;
+  }
+  *person = (HumanSeat){.seats = seats,
+                        .silence = {.ring = leave, .context = person},
+                        .metronome = {.ring = answer_prompt, .context = person}};
+  snprintf(person->ticket, TICKET_SIZE, "%016" PRIx64 "%016" PRIx64, secret[0], secret[1]);
+  seats->seated++;
+  snprintf(person->label, LABEL_SIZE, seats->seated > 1 ? "keyboard-%u" : "keyboard",
+           seats->seated);
+  int64_t shown_id = 0;
+  span_integer(&request->body, &shown_id);
+  Error error;
+  if (connect_person(person, (int)shown_id, &error))
+    http_reply(request, HTTP_OK, HTTP_TEXT, span_of(person->ticket));
+  else
+    http_refuse(request, HTTP_CONFLICT, error.message);
+}
+
+static void tell_seat(HumanSeat *person, HttpRequest *request) {
+  if (!person) {
+    http_reply(request, HTTP_OK, HTTP_JSON, span_of("{\"over\":true}"));
+    return;
+  }
+  alarm_set_after(person->seats->loop, &person->silence, HUMAN_SEAT_SILENCE_S);
+  if (http_query_integer(request, "trial") == person->trial_id && !request->has_waited) {
+    http_wait(request);
+    return;
+  }
+  char *place = alloc_format("{\"trial\":%d,\"seat\":%d}", person->trial_id, person->seat);
+  http_reply(request, HTTP_OK, HTTP_JSON, span_of(place));
+  free(place);
+}
+
+/* A move made out of turn would be played on the next, in a position that nobody has seen. */
+static void pass_command(HumanSeat *person, HttpRequest *request) {
+  bool turn_based = trial_setup(person->trial)->map->game->turn_based;
+  if (turn_based && !trial_awaits(person->trial, person->seat)) {
+    http_refuse(request, HTTP_CONFLICT, "It is not your turn.");
+  } else if (connection_backlog(person->connection)) {
+    http_refuse(request, HTTP_CONFLICT, "The trial is not taking commands.");
+  } else {
+    connection_write(person->connection, request->body);
+    http_reply(request, HTTP_NO_CONTENT, HTTP_TEXT, span_of(""));
+  }
+}
+
+static void stand_up(HumanSeat *person, HttpRequest *request) {
+  leave(person);
+  http_reply(request, HTTP_NO_CONTENT, HTTP_TEXT, span_of(""));
+}
+
+static HumanSeat *find_person(HumanSeats *seats, const char *ticket) {
+  for (size_t i = 0; ticket && i < HUMAN_SEAT_LIMIT; i++)
+    if (seats->places[i].connection && !strcmp(seats->places[i].ticket, ticket))
+      return &seats->places[i];
+  return NULL;
+}
+
+void human_seats_route(HumanSeats *seats, HttpRequest *request, const char *action) {
+  HumanSeat *person = find_person(seats, http_query(request, "ticket"));
+  if (!strcmp(action, "seat"))
+    tell_seat(person, request);
+  else if (!request->post)
+    http_refuse(request, HTTP_WRONG_METHOD, "This needs a POST.");
+  else if (!strcmp(action, "sit"))
+    sit(seats, request);
+  else if (!person)
+    http_refuse(request, HTTP_FORBIDDEN, "You have no seat.");
+  else if (!strcmp(action, "command") && person->trial)
+    pass_command(person, request);
+  else if (!strcmp(action, "leave"))
+    stand_up(person, request);
+}

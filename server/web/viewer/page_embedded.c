@@ -1,0 +1,75 @@
+#include "server/web/viewer/page.h"
+
+#include "common/base/alloc.h"
+#include "server/referee/recording/recording.h"
+#include "server/support/base64.h"
+#include "server/support/embed.h"
+#include "server/support/gzip.h"
+
+/* Each is server/web/viewer/page/NAME.js. */
+/* clang-format off */
+#define MODULES(X) \
+  X(backdrop) X(camera) X(dom) X(drawings) X(drive) X(fog) X(frames) X(input) X(library) X(lists) \
+  X(main) X(messages) X(overlay) X(paint) X(playback) X(plots) X(recording) X(run) X(stage) \
+  X(transport)
+/* clang-format on */
+
+#define EMBED_MODULE(name) EMBED_TEXT(page_##name##_js, "server/web/viewer/page/" #name ".js");
+MODULES(EMBED_MODULE)
+EMBED_TEXT(page_layout_css, "server/web/viewer/page/layout.css");
+EMBED_TEXT(page_parts_css, "server/web/viewer/page/parts.css");
+EMBED_TEXT(page_body_html, "server/web/viewer/page/body.html");
+
+/* An import map of data addresses lets the modules stay as they are written. */
+static void add_modules(Text *out) {
+#define MODULE_ROW(name) {#name, page_##name##_js},
+  static const char *const modules[][2] = {MODULES(MODULE_ROW)};
+  text_add(out, "<script type=\"importmap\">{\"imports\":{");
+  for (size_t i = 0; i < COUNT_OF(modules); i++) {
+    char *source = alloc_format("%s//# sourceURL=%s.js", modules[i][1], modules[i][0]);
+    text_format(out, "%s\n\"viewer/%s.js\":\"data:text/javascript;base64,", i ? "," : "",
+                modules[i][0]);
+    base64_encode(out, span_of(source));
+    text_add_char(out, '"');
+    free(source);
+  }
+  text_add(out, "}}</script>\n<script type=\"module\">import \"viewer/main.js\";</script>\n");
+}
+
+void page_add(Text *out) {
+  text_format(out,
+              "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+              "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+              "<title>Syrtis</title>\n<link rel=\"icon\" href=\"data:image/svg+xml,"
+              "%%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 2 2'%%3E"
+              "%%3Ccircle cx='1' cy='1' r='1' fill='coral'/%%3E%%3C/svg%%3E\">\n"
+              "<style>\n%s%s</style>\n%s",
+              page_layout_css, page_parts_css, page_body_html);
+  add_modules(out);
+}
+
+static void add_recording(Text *out, const Recording *recording, const char *path) {
+  Text packed = {0};
+  gzip_deflate(text_span(&recording->lines), &packed);
+  text_add(out, "<script type=\"text/plain\" class=\"recording\" data-file=\"");
+  text_add_markup(out, span_of(basename(path)));
+  text_add(out, "\">");
+  base64_encode(out, text_span(&packed));
+  text_add(out, "</script>\n");
+  text_free(&packed);
+}
+
+bool page_add_export(Text *out, const StringList *paths, Error *error) {
+  page_add(out);
+  bool sound = true;
+  for (size_t i = 0; sound && i < paths->count; i++) {
+    Recording recording;
+    sound = recording_read_sound(&recording, paths->items[i], error);
+    if (sound) {
+      recording_warn_if_cut(&recording, paths->items[i]);
+      add_recording(out, &recording, paths->items[i]);
+    }
+    recording_free(&recording);
+  }
+  return sound;
+}

@@ -1,0 +1,119 @@
+#include "server/web/viewer/practice.h"
+
+#include "common/base/alloc.h"
+#include "server/net/listener.h"
+#include "server/net/lobby.h"
+#include "server/process/background.h"
+#include "server/referee/recording/recorded_map.h"
+#include "server/support/file.h"
+
+struct Practice {
+  EventLoop *loop;
+  Viewer *viewer;
+  PracticeWatcher *watcher;
+  void *context;
+  const char *path; /* the catalog's, of the last map played */
+  unsigned games;   /* two-seat ones, in which the seats alternate */
+  Map *map;
+  Lobby *lobby;
+  Listener *listener; /* until the opponent connects */
+  Connection *person; /* the same */
+  char *label;
+};
+
+static bool plan(void *context, uint64_t number, TrialSetup *setup) {
+  const Map *map = ((Practice *)context)->map;
+  *setup = (TrialSetup){.map = map, .rules = map->recorded_rules, .seed = map->recorded_seed.value};
+  return number == 0;
+}
+
+static void on_start(void *context, Trial *trial) {
+  Practice *practice = context;
+  practice->watcher(practice->context, trial);
+}
+
+static void on_end(void *context, Trial *trial) {
+  (void)context, (void)trial;
+}
+
+static void clear(Practice *practice) {
+  listener_close(practice->listener);
+  if (practice->person)
+    connection_close(practice->person);
+  lobby_free(practice->lobby);
+  if (practice->map)
+    map_free(practice->map);
+  free(practice->label);
+  practice->listener = NULL;
+  practice->person = NULL;
+  practice->lobby = NULL;
+  practice->map = NULL;
+  practice->label = NULL;
+}
+
+static void on_opponent(void *context, Connection *opponent) {
+  Practice *practice = context;
+  listener_close(practice->listener);
+  practice->listener = NULL;
+  bool person_first = practice->games++ % 2 == 0;
+  if (person_first)
+    lobby_admit(practice->lobby, practice->person, practice->label);
+  lobby_admit(practice->lobby, opponent, "champion");
+  if (!person_first)
+    lobby_admit(practice->lobby, practice->person, practice->label);
+  practice->person = NULL;
+}
+
+static bool call_opponent(Practice *practice, Error *error) {
+  practice->listener = listener_open(practice->loop, "127.0.0.1", 0, on_opponent, practice, error);
+  if (!practice->listener)
+    return false;
+  char *program = file_beside_program("syrtis-bot");
+  char *port = alloc_format("%d", listener_port(practice->listener));
+  bool started =
+      background_start(practice->loop, (const char *[]){program, "127.0.0.1", port, NULL}, error);
+  free(program);
+  free(port);
+  return started;
+}
+
+static bool find_seat(void *context, Connection *person, const char *label, int shown_id,
+                      Error *error) {
+  static const LobbyHooks hooks = {plan, on_start, on_end, NULL};
+  Practice *practice = context;
+  if (practice->lobby && lobby_playing(practice->lobby))
+    return FAIL(error, "Someone is driving already.");
+  clear(practice);
+  const char *path = trial_catalog_path(viewer_catalog(practice->viewer), shown_id);
+  practice->path = path ? path : practice->path;
+  if (!practice->path)
+    return FAIL(error, "Pick a recording first.");
+  practice->map = recording_open_map(practice->path, error);
+  if (!practice->map)
+    return false;
+  practice->lobby = lobby_create(practice->loop, (Pace){.speed = 1}, &hooks, practice);
+  if (practice->map->facts.seats == 1) {
+    lobby_admit(practice->lobby, person, label);
+    return true;
+  }
+  if (!call_opponent(practice, error)) {
+    clear(practice);
+    return false;
+  }
+  practice->person = person;
+  practice->label = alloc_string(label);
+  return true;
+}
+
+Practice *practice_open(EventLoop *loop, Viewer *viewer, PracticeWatcher *watcher, void *context) {
+  Practice *practice = NEW(Practice, 1);
+  *practice = (Practice){.loop = loop, .viewer = viewer, .watcher = watcher, .context = context};
+  viewer_offer_seats(viewer, find_seat, practice);
+  return practice;
+}
+
+void practice_close(Practice *practice) {
+  viewer_offer_seats(practice->viewer, NULL, NULL);
+  clear(practice);
+  free(practice);
+}

@@ -1,0 +1,267 @@
+#include "server/web/viewer/trial_catalog.h"
+
+#include "common/base/alloc.h"
+#include "server/referee/recording/line.h"
+#include "server/referee/recording/recording.h"
+#include "server/referee/recording/transcript.h"
+#include "server/web/viewer/page.h"
+
+#include <inttypes.h>
+#include <sys/queue.h>
+
+typedef struct Entry {
+  TAILQ_ENTRY(Entry) link;
+  TrialCatalog *catalog;
+  int id;
+  char *path;   /* of a file, whose lines are read when a page asks */
+  Text summary; /* members of its object in the list */
+  Text lines;
+  bool observed; /* its trial still exists */
+  bool live;     /* more lines will come */
+  Transcript transcript;
+} Entry;
+
+struct TrialCatalog {
+  HttpServer *server;
+  TAILQ_HEAD(, Entry) entries;
+  int last_id;
+  uint64_t session, revision;
+  size_t observed_count, finished_count, bytes;
+  bool driving;
+};
+
+TrialCatalog *trial_catalog_create(HttpServer *server) {
+  TrialCatalog *catalog = NEW(TrialCatalog, 1);
+  catalog->server = server;
+  catalog->session = uv_hrtime();
+  TAILQ_INIT(&catalog->entries);
+  return catalog;
+}
+
+static void unload(Entry *entry) {
+  entry->catalog->bytes -= entry->lines.length;
+  text_free(&entry->lines);
+}
+
+static void remove_entry(TrialCatalog *catalog, Entry *entry) {
+  TAILQ_REMOVE(&catalog->entries, entry, link);
+  catalog->revision++;
+  unload(entry);
+  text_free(&entry->summary);
+  free(entry->path);
+  free(entry);
+}
+
+void trial_catalog_free(TrialCatalog *catalog) {
+  for (Entry *entry = TAILQ_FIRST(&catalog->entries), *next; entry; entry = next) {
+    next = TAILQ_NEXT(entry, link);
+    remove_entry(catalog, entry);
+  }
+  free(catalog);
+}
+
+static bool has_room(const TrialCatalog *catalog, size_t bytes) {
+  return catalog->bytes + bytes <= CATALOG_MEMORY_LIMIT &&
+         catalog->finished_count <= CATALOG_FINISHED_LIMIT;
+}
+
+static bool make_room(TrialCatalog *catalog, size_t bytes) {
+  for (Entry *entry = TAILQ_FIRST(&catalog->entries), *next; entry && !has_room(catalog, bytes);
+       entry = next) {
+    next = TAILQ_NEXT(entry, link);
+    if (entry->path) {
+      unload(entry);
+    } else if (!entry->observed) {
+      catalog->finished_count--;
+      remove_entry(catalog, entry);
+    }
+  }
+  return has_room(catalog, bytes);
+}
+
+/* Parsing and printing keeps a line that only cJSON would accept from spoiling the whole list. */
+static void add_to_summary(Entry *entry, const char *key, Span line) {
+  Error unused;
+  cJSON *object = line_parse(line, &unused);
+  const cJSON *value = strcmp(key, "header") ? cJSON_GetObjectItem(object, key) : object;
+  char *printed = value ? cJSON_PrintUnformatted(value) : NULL;
+  if (printed)
+    text_format(&entry->summary, ",\"%s\":%s", key, printed);
+  cJSON_free(printed);
+  cJSON_Delete(object);
+  entry->catalog->revision++;
+}
+
+static void summarise_scores(Entry *entry, Span lines) {
+  Span line;
+  while (line_next(&lines, &line)) {
+    if (line_starts(line, "{\"scores\":")) {
+      add_to_summary(entry, "scores", line);
+      return;
+    }
+  }
+}
+
+static Entry *add_entry(TrialCatalog *catalog, Span lines) {
+  Entry *entry = NEW(Entry, 1);
+  *entry = (Entry){.catalog = catalog, .id = ++catalog->last_id};
+  TAILQ_INSERT_TAIL(&catalog->entries, entry, link);
+  Span header = lines;
+  line_next(&lines, &header);
+  add_to_summary(entry, "header", header);
+  return entry;
+}
+
+int trial_catalog_add_file(TrialCatalog *catalog, const char *path, Error *error) {
+  Recording recording;
+  int id = 0;
+  if (recording_read_sound(&recording, path, error)) {
+    recording_warn_if_cut(&recording, path);
+    Entry *entry = add_entry(catalog, text_span(&recording.lines));
+    summarise_scores(entry, text_span(&recording.lines));
+    text_add(&entry->summary, ",\"file\":");
+    text_add_json_string(&entry->summary, span_of(basename(path)));
+    entry->path = alloc_string(path);
+    id = entry->id;
+  }
+  recording_free(&recording);
+  return id;
+}
+
+/* Moves the transcript's new lines to the entry. */
+static void publish(Entry *entry, bool last) {
+  TrialCatalog *catalog = entry->catalog;
+  Text *fresh = &entry->transcript.lines;
+  bool fits = make_room(catalog, fresh->length);
+  if (fits) {
+    text_add_span(&entry->lines, text_span(fresh));
+    catalog->bytes += fresh->length;
+  }
+  if (last || !fits || entry->transcript.overflowed) {
+    summarise_scores(entry, text_span(fresh));
+    transcript_free(&entry->transcript);
+    entry->live = false;
+    catalog->revision++;
+  }
+  text_truncate(fresh, 0);
+  http_wake(catalog->server);
+}
+
+static void on_event(void *context, const Trial *trial, const TrialEvent *event) {
+  Entry *entry = context;
+  if (entry->live) {
+    transcript_add(&entry->transcript, trial, event);
+    publish(entry, event->kind == TRIAL_ENDED || event->kind == TRIAL_CLOSED);
+  }
+  if (event->kind == TRIAL_CLOSED) {
+    entry->observed = false;
+    entry->catalog->observed_count--;
+    entry->catalog->finished_count++;
+    make_room(entry->catalog, 0);
+  }
+}
+
+int trial_catalog_watch(TrialCatalog *catalog, Trial *trial) {
+  if (catalog->observed_count == CATALOG_LIVE_LIMIT)
+    return 0;
+  Transcript transcript;
+  transcript_open(&transcript, trial_setup(trial));
+  if (transcript.overflowed) {
+    transcript_free(&transcript);
+    return 0;
+  }
+  Entry *entry = add_entry(catalog, text_span(&transcript.lines));
+  entry->transcript = transcript;
+  entry->live = entry->observed = true;
+  catalog->observed_count++;
+  trial_observe(trial, on_event, entry);
+  publish(entry, false);
+  return entry->id;
+}
+
+static Entry *find_entry(const TrialCatalog *catalog, int64_t id) {
+  Entry *entry = TAILQ_FIRST(&catalog->entries);
+  while (entry && entry->id != id)
+    entry = TAILQ_NEXT(entry, link);
+  return entry;
+}
+
+const char *trial_catalog_path(const TrialCatalog *catalog, int id) {
+  const Entry *entry = find_entry(catalog, id);
+  return entry ? entry->path : NULL;
+}
+
+void trial_catalog_offer_driving(TrialCatalog *catalog, bool offered) {
+  catalog->driving = offered;
+  catalog->revision++;
+}
+
+static void send_list(const TrialCatalog *catalog, HttpRequest *request) {
+  Text list = {0};
+  text_format(&list, "{\"session\":\"%" PRIu64 "\",\"revision\":%" PRIu64, catalog->session,
+              catalog->revision);
+  if (http_query_integer(request, "session") != (int64_t)catalog->session ||
+      http_query_integer(request, "revision") != (int64_t)catalog->revision) {
+    text_format(&list, ",\"drive\":%s,\"trials\":[", catalog->driving ? "true" : "false");
+    for (const Entry *entry = TAILQ_FIRST(&catalog->entries); entry;
+         entry = TAILQ_NEXT(entry, link))
+      text_format(&list, "{\"id\":%d%s%s}%s", entry->id, entry->live ? ",\"live\":true" : "",
+                  text_string(&entry->summary), TAILQ_NEXT(entry, link) ? "," : "");
+    text_add_char(&list, ']');
+  }
+  text_add_char(&list, '}');
+  http_reply(request, HTTP_OK, HTTP_JSON, text_span(&list));
+  text_free(&list);
+}
+
+static bool load_file(Entry *entry, Error *error) {
+  Recording recording;
+  bool sound = recording_read_sound(&recording, entry->path, error);
+  if (sound) {
+    make_room(entry->catalog, recording.lines.length);
+    entry->catalog->bytes += recording.lines.length;
+    entry->lines = recording.lines;
+    recording.lines = (Text){0};
+  }
+  recording_free(&recording);
+  return sound;
+}
+
+static void send_lines(Entry *entry, HttpRequest *request) {
+  Error error;
+  int64_t from = http_query_integer(request, "from");
+  if (!entry) {
+    http_refuse(request, HTTP_NOT_FOUND, "The server no longer has this trial.");
+  } else if (entry->path && !entry->lines.length && !load_file(entry, &error)) {
+    http_refuse(request, HTTP_NOT_FOUND, error.message);
+  } else if (from >= 0 && (size_t)from < entry->lines.length) {
+    size_t length = entry->lines.length - (size_t)from;
+    Span piece = {entry->lines.data + from,
+                  length < CATALOG_PIECE_LIMIT ? length : CATALOG_PIECE_LIMIT};
+    http_reply(request, HTTP_OK, HTTP_TEXT, piece);
+  } else if (entry->live && !request->has_waited) {
+    http_wait(request);
+  } else {
+    http_reply(request, entry->live ? HTTP_OK : HTTP_NO_CONTENT, HTTP_TEXT, span_of(""));
+  }
+}
+
+bool trial_catalog_route(TrialCatalog *catalog, HttpRequest *request, const char *path) {
+  Span rest = span_of(path);
+  Span folder;
+  int64_t id = 0;
+  if (!*path) {
+    Text page = {0};
+    page_add(&page);
+    http_reply(request, HTTP_OK, HTTP_HTML, text_span(&page));
+    text_free(&page);
+  } else if (!strcmp(path, "trials")) {
+    send_list(catalog, request);
+  } else if (span_cut(&rest, '/', &folder) && span_is(folder, "trials") &&
+             span_integer(&rest, &id)) {
+    send_lines(find_entry(catalog, id), request);
+  } else {
+    return false;
+  }
+  return true;
+}

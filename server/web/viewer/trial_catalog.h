@@ -1,0 +1,36 @@
+/* The trials that a page can show: live ones, and files that were named. A page fetches a trial's
+ * lines from an offset, a piece at a time, so nothing is ever queued for it. */
+#pragma once
+
+#include "server/net/http.h"
+#include "server/referee/trial.h"
+
+enum {
+  CATALOG_LIVE_LIMIT = 64,          /* further trials are played unwatched */
+  CATALOG_FINISHED_LIMIT = 1000,    /* the oldest go; files do not count */
+  CATALOG_MEMORY_LIMIT = 512 << 20, /* the oldest go, and then the picture of a live one stops */
+  CATALOG_PIECE_LIMIT = 1 << 20,
+};
+
+typedef struct TrialCatalog TrialCatalog;
+
+/* The server's route must pass requests on to trial_catalog_route(). */
+TrialCatalog *trial_catalog_create(HttpServer *server);
+
+/* Once every watched trial is freed. */
+void trial_catalog_free(TrialCatalog *catalog);
+
+/* These give the trial's id, which a link can name: URL#trial=ID. 0 is failure. */
+int trial_catalog_add_file(TrialCatalog *catalog, const char *path, Error *error);
+/* Before the trial starts. */
+int trial_catalog_watch(TrialCatalog *catalog, Trial *trial);
+
+/* The file behind an id, or NULL. */
+const char *trial_catalog_path(const TrialCatalog *catalog, int id);
+
+/* Whether the page offers to drive. */
+void trial_catalog_offer_driving(TrialCatalog *catalog, bool offered);
+
+/* `path` is the rest of the request's, after the "/" under which the page lives: "" for the page,
+ * "trials" for the list and "trials/ID" for lines. False for any other. */
+bool trial_catalog_route(TrialCatalog *catalog, HttpRequest *request, const char *path);
