@@ -1,7 +1,7 @@
 # `make` builds build/syrtis and build/syrtis-bot. `make SANITIZE=1 ...` does the same under
 # ASan and UBSan, in build/sanitize.
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 CFLAGS ?= -O2 -g
 BUILD ?= build$(if $(SANITIZE),/sanitize)
 SERVER_PACKAGES := libuv libcjson zlib sqlite3 libmicrohttpd nettle libzstd
@@ -13,7 +13,8 @@ SANITIZERS := $(if $(SANITIZE),-fsanitize=address$(shell echo ,)undefined \
   -fsanitize=float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer)
 COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) $(SANITIZERS)
 LINK = $(CC) $(CFLAGS) $(SANITIZERS) $(LDFLAGS) -Wl,--as-needed
-SERVER_LIBS = $(shell pkg-config --libs $(SERVER_PACKAGES)) -lm
+COMMON_LIBS := -lsleef -lm
+SERVER_LIBS = $(shell pkg-config --libs $(SERVER_PACKAGES)) $(COMMON_LIBS)
 
 sources = $(sort $(shell find $(1) -name '*.c' -not -path 'client/kits/*' -not -name main.c))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
@@ -30,7 +31,7 @@ $(BUILD)/syrtis: $(call objects,server/main.c) $(SERVER) $(COMMON)
 	$(LINK) -o $@ $^ $(SERVER_LIBS)
 
 $(BUILD)/syrtis-bot: $(call objects,client/main.c) $(CLIENT) $(COMMON)
-	$(LINK) -o $@ $^ -lm
+	$(LINK) -o $@ $^ $(COMMON_LIBS)
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags.stamp
 	@mkdir -p $(@D)

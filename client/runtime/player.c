@@ -27,7 +27,7 @@ static bool begin(Player *player, Span message, Error *error) {
 }
 
 static bool holds_telemetry(Span later) {
-  for (Span message; span_cut(&later, ';', &message);)
+  for (Span message; wire_next(&later, &message);)
     if (span_is(span_word(&message), "T"))
       return true;
   return false;
@@ -56,7 +56,7 @@ static bool handle(Player *player, Span message, Span later, Error *error) {
   if ((kind == 'T' || kind == 'E') && !span_integer(&rest, &(int64_t){0}))
     return FAIL(error, "the server sent a message without a time: %s", span_quote(message).text);
   Link *link = &player->link;
-  link->prompt = kind == 'T' && player->last_kind != 'B';
+  link->prompt = wire_is_prompt(player->game->is_prompt, kind, player->last_kind);
   link->behind = kind == 'T' && !(link->lockstep && link->prompt) && holds_telemetry(later);
   player->last_kind = kind;
   if (!player->strategy->receive(player->bot, message, link, error))
@@ -73,7 +73,7 @@ bool player_receive(Player *player, Span bytes, Error *error) {
            FAIL(error, "the server sent a message longer than the limit of %d MB",
                 SERVER_MESSAGE_LIMIT >> 20);
   Span rest = text_span(&player->unfinished);
-  for (Span message; span_cut(&rest, ';', &message);)
+  for (Span message; wire_next(&rest, &message);)
     if (!handle(player, message, rest, error))
       return false;
   text_consume(&player->unfinished, player->unfinished.length - rest.length);

@@ -1,9 +1,10 @@
-/* The contract between a built-in bot and the connection. client/NAME/bots.c defines
+/* The contract between a built-in bot and the connection. client/bots/NAME/bots.c defines
  * `NAME_bots`, and make adds it to the list. A bot sees no socket or file: only messages. */
 #pragma once
 
 #include "common/base/error.h"
 #include "common/base/text.h"
+#include "common/wire/messages.h"
 
 /* The connection, as a bot sees it while it handles one message. */
 typedef struct Link {
@@ -29,4 +30,5 @@ typedef struct GameBots {
   const char *game;
   bool turn_based;
   const Strategy *const *strategies; /* "champion" first; ends with NULL */
+  PromptTest *is_prompt;             /* optional, where not every `T` is a regular one */
 } GameBots;

@@ -1,6 +1,8 @@
 /* Plane geometry. y points up; angles are degrees, anticlockwise from +x. */
 #pragma once
 
+#include "common/base/trig.h"
+
 #include <math.h>
 
 typedef struct Vec {
@@ -83,11 +85,12 @@ static inline Vec vec_unit(Vec a) {
 }
 
 static inline Vec vec_from_degrees(double angle) {
-  return (Vec){cos(to_radians(angle)), sin(to_radians(angle))};
+  SineCosine both = trig_sincos(to_radians(angle));
+  return (Vec){both.cosine, both.sine};
 }
 
 static inline double vec_degrees(Vec a) {
-  return to_degrees(atan2(a.y, a.x));
+  return to_degrees(trig_atan2(a.y, a.x));
 }
 
 /* Turns `a` by the angle of the unit vector `turn`. */

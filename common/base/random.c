@@ -1,10 +1,12 @@
 #include "common/base/random.h"
 
+#include "common/base/trig.h"
+
 #include <math.h>
 
 double random_normal(Random *random) {
-  double radius = sqrt(-2 * log(1 - random_uniform(random, 0, 1)));
-  return radius * cos(random_uniform(random, 0, 2 * M_PI));
+  double radius = sqrt(-2 * trig_log(1 - random_uniform(random, 0, 1)));
+  return radius * trig_cos(random_uniform(random, 0, 2 * M_PI));
 }
 
 void random_shuffle(Random *random, void *items, size_t count, size_t size) {

@@ -3,6 +3,7 @@
 #include "common/base/alloc.h"
 #include "server/referee/result.h"
 #include "server/support/columns.h"
+#include "server/support/json_writer.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -141,57 +142,47 @@ void comparison_add_text(Text *out, const Comparison *comparison) {
   add_regressions(out, comparison);
 }
 
-static void add_number(Text *out, const char *key, double value) {
-  text_format(out, ",\"%s\":", key);
-  if (isfinite(value))
-    text_add_decimal(out, value, SCORE_DECIMALS);
-  else
-    text_add(out, "null");
-}
-
-static void add_string(Text *out, const char *before, const char *value) {
-  text_add(out, before);
-  text_add_json_string(out, span_of(value));
-}
-
 void comparison_add_json(Text *out, const Comparison *comparison) {
   static const char *const verdicts[] = {"unclear", "better", "worse", "equal"};
   const Sequential *test = &comparison->test;
   Finding finding = sequential_finding(test);
-  add_string(out, "{\"verdict\":", verdicts[finding.verdict]);
+  json_begin_object(out, NULL);
+  json_write_string(out, "verdict", verdicts[finding.verdict]);
   if (finding.verdict == VERDICT_BETTER || finding.verdict == VERDICT_WORSE)
-    add_string(out, ",\"winner\":",
-               comparison->labels[finding.verdict == VERDICT_BETTER ? CANDIDATE : BASELINE]);
+    json_write_string(out, "winner",
+                      comparison->labels[finding.verdict == VERDICT_BETTER ? CANDIDATE : BASELINE]);
   else
-    text_add(out, ",\"winner\":null");
-  add_number(out, "difference", test->difference);
-  add_number(out, "low", finding.low);
-  add_number(out, "high", finding.high);
-  add_number(out, "pairs", (double)test->pairs);
-  add_number(out, "budget", (double)test->budget);
-  add_number(out, "wins", (double)test->wins);
-  add_number(out, "losses", (double)test->losses);
-  add_number(out, "delayed", (double)comparison->delayed);
+    json_write_raw(out, "winner", "null");
+  json_write_number(out, "difference", test->difference);
+  json_write_number(out, "low", finding.low);
+  json_write_number(out, "high", finding.high);
+  json_write_number(out, "pairs", (double)test->pairs);
+  json_write_number(out, "budget", (double)test->budget);
+  json_write_number(out, "wins", (double)test->wins);
+  json_write_number(out, "losses", (double)test->losses);
+  json_write_number(out, "delayed", (double)comparison->delayed);
   for (int side = 0; side < SIDES; side++) {
     const Side *total = &comparison->totals[side];
-    add_string(out, side == BASELINE ? ",\"baseline\":{\"bot\":" : ",\"candidate\":{\"bot\":",
-               comparison->labels[side]);
-    add_number(out, "mean", total->score / (double)test->pairs);
-    add_number(out, "runs", (double)total->runs);
-    add_number(out, "successes", (double)total->successes);
-    add_number(out, "faults", (double)total->faults);
-    add_number(out, "bot_cpu_s", total->cpu_s);
-    text_add_char(out, '}');
+    json_begin_object(out, side == BASELINE ? "baseline" : "candidate");
+    json_write_string(out, "bot", comparison->labels[side]);
+    json_write_number(out, "mean", total->score / (double)test->pairs);
+    json_write_number(out, "runs", (double)total->runs);
+    json_write_number(out, "successes", (double)total->successes);
+    json_write_number(out, "faults", (double)total->faults);
+    json_write_number(out, "bot_cpu_s", total->cpu_s);
+    json_end_object(out);
   }
-  text_add(out, ",\"regressions\":[");
+  json_begin_array(out, "regressions");
   for (size_t i = 0; i < comparison->worst_count; i++) {
     const Regression *pair = &comparison->worst[i];
-    add_string(out, i ? ",{\"map\":" : "{\"map\":", pair->map);
-    text_format(out, ",\"seed\":\"%" PRIu64 "\"", pair->seed);
-    add_number(out, "baseline", pair->scores[BASELINE]);
-    add_number(out, "candidate", pair->scores[CANDIDATE]);
-    add_string(out, ",\"command\":", pair->command);
-    text_add_char(out, '}');
+    json_begin_object(out, NULL);
+    json_write_string(out, "map", pair->map);
+    json_write_seed(out, "seed", pair->seed);
+    json_write_number(out, "baseline", pair->scores[BASELINE]);
+    json_write_number(out, "candidate", pair->scores[CANDIDATE]);
+    json_write_string(out, "command", pair->command);
+    json_end_object(out);
   }
-  text_add(out, "]}\n");
+  json_end_array(out);
+  json_end_line(out);
 }

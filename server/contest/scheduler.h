@@ -5,9 +5,6 @@
 #include "server/process/bot_process.h"
 #include "server/process/bots.h"
 
-/* The outcome for an entry that could not be unpacked or installed. */
-#define FAULT_NOT_INSTALLED "not_installed"
-
 enum { REPLAY_LIMIT = 3 };
 
 typedef struct RunnerOptions {

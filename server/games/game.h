@@ -5,6 +5,7 @@
 
 #include "common/base/error.h"
 #include "common/base/options.h"
+#include "common/wire/messages.h"
 #include "server/games/checks.h"
 #include "server/games/scene/scene.h"
 #include "server/games/table.h"
@@ -86,6 +87,9 @@ typedef struct Dialect {
 typedef struct Game {
   const char *name;
   const char *summary;
+  /* Counts the changes to its rules or physics since its first release: results under different
+   * ones never mix. */
+  int revision;
   bool turn_based;
   bool unannounced;          /* outside lockstep no `G` is sent */
   int64_t pause_ms;          /* before each run, outside lockstep */
@@ -96,6 +100,7 @@ typedef struct Game {
   const EventName *events;   /* optional */
   const Dialect *dialects;   /* optional */
   GameChecks checks;         /* optional */
+  PromptTest *is_prompt;     /* optional, where not every `T` is a regular one */
 
   /* Reads a map, which many trials then share unchanged. Errors are noted in `root`; whatever is
    * returned, unless NULL, later goes to free_map. */
@@ -107,7 +112,7 @@ typedef struct Game {
   /* Appends a map's JSON. */
   bool (*generate)(const GenerateRequest *request, Text *map, Error *error);
 
-  /* Makes a trial's world and sends `I` to each seat. */
+  /* Makes a trial's state, `world` below, and sends `I` to each seat. */
   void *(*open)(const void *map, const Rules *rules, uint64_t seed, Table *table);
   void (*close)(void *world);
   /* Sets up a run, counted from 0. Its first step follows, at time 0. */
@@ -127,3 +132,7 @@ typedef struct Game {
    * sent a message. */
   void (*draw_frame)(const void *world, Scene *scene);
 } Game;
+
+static inline int game_rules_version(const Game *game) {
+  return game->revision + 1;
+}

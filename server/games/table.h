@@ -31,7 +31,8 @@ int64_t table_now(const Table *table);
 Text *table_message(Table *table, int seat);
 void table_send(Table *table, int seat);
 
-/* Sends a regular `T`, which the seat must answer in lockstep. Return from the step next. */
+/* Sends a regular `T`, which the seat must answer in lockstep. Prompt both seats in
+ * one step for them to move at once. Return from the step next. */
 void table_prompt(Table *table, int seat);
 
 /* Polls: takes the seat's next command, if one reached the server before now. False when there
@@ -41,7 +42,7 @@ void table_prompt(Table *table, int seat);
 bool table_next_command(Table *table, int seat, Span *command);
 
 /* Ends the trial for an illegal command: this run and the rest get the worst score. `cause` may
- * be NULL. Return from the step next. */
+ * be NULL. Poll the other seat, which may be at fault too, and then return from the step. */
 void table_reject(Table *table, int seat, Span command, const char *cause);
 
 /* Ends the run with one result for each seat, and sends `E`. Return from the step next. */

@@ -1,6 +1,6 @@
 #include "server/games/turns.h"
 
-#include "server/referee/result.h"
+#include "common/wire/faults.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -2,6 +2,7 @@
 
 #include "common/base/alloc.h"
 
+#include <sys/socket.h>
 #include <unistd.h>
 
 /* Left to itself the kernel buffers megabytes for a peer that never reads. */
@@ -23,12 +24,14 @@ struct Connection {
   size_t discarded;
   bool ended, finishing, shutting_down;
   bool deadlines_waived;
+  double start_allowance_s;
   uv_shutdown_t shutdown;
   Alarm linger;
 };
 
 typedef struct Write {
   uv_write_t request;
+  Connection *passed; /* or NULL */
   char bytes[];
 } Write;
 
@@ -77,12 +80,14 @@ void connection_pause(Connection *connection, bool paused) {
     uv_read_start(&connection->stream, event_loop_lend_buffer, on_read);
 }
 
-static Connection *create(uv_loop_t *loop, bool is_tcp) {
+typedef enum StreamKind { STREAM_LOCAL, STREAM_TCP, STREAM_CARRIER } StreamKind;
+
+static Connection *create(uv_loop_t *loop, StreamKind kind) {
   Connection *connection = NEW(Connection, 1);
-  if (is_tcp)
+  if (kind == STREAM_TCP)
     uv_tcp_init(loop, &connection->tcp);
   else
-    uv_pipe_init(loop, &connection->pipe, false);
+    uv_pipe_init(loop, &connection->pipe, kind == STREAM_CARRIER);
   connection->handle.data = connection;
   return connection;
 }
@@ -101,17 +106,45 @@ static Connection *begin(Connection *connection, int open_status) {
 }
 
 Connection *connection_accept(uv_stream_t *listener) {
-  Connection *connection = create(listener->loop, listener->type == UV_TCP);
+  Connection *connection =
+      create(listener->loop, listener->type == UV_TCP ? STREAM_TCP : STREAM_LOCAL);
   return begin(connection, uv_accept(listener, &connection->stream));
 }
 
-Connection *connection_adopt(EventLoop *loop, int fd) {
-  bool is_tcp = uv_guess_handle(fd) == UV_TCP;
-  Connection *connection = create(event_loop_uv(loop), is_tcp);
-  int status = is_tcp ? uv_tcp_open(&connection->tcp, fd) : uv_pipe_open(&connection->pipe, fd);
+static Connection *adopt(EventLoop *loop, int fd, StreamKind kind) {
+  Connection *connection = create(event_loop_uv(loop), kind);
+  int status =
+      kind == STREAM_TCP ? uv_tcp_open(&connection->tcp, fd) : uv_pipe_open(&connection->pipe, fd);
   if (status)
     close(fd);
   return begin(connection, status);
+}
+
+Connection *connection_adopt(EventLoop *loop, int fd) {
+  return adopt(loop, fd, uv_guess_handle(fd) == UV_TCP ? STREAM_TCP : STREAM_LOCAL);
+}
+
+Connection *connection_adopt_carrier(EventLoop *loop, int fd) {
+  return adopt(loop, fd, STREAM_CARRIER);
+}
+
+bool connection_pair(EventLoop *loop, Connection *ends[2]) {
+  int fds[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, fds))
+    return false;
+  for (int i = 0; i < 2; i++)
+    ends[i] = adopt(loop, fds[i], STREAM_LOCAL);
+  if (!ends[0] != !ends[1])
+    connection_close(ends[0] ? ends[0] : ends[1]);
+  return ends[0] && ends[1];
+}
+
+Connection *connection_take_passed(Connection *carrier) {
+  if (!uv_pipe_pending_count(&carrier->pipe))
+    return NULL;
+  bool is_tcp = uv_pipe_pending_type(&carrier->pipe) == UV_TCP;
+  Connection *connection = create(carrier->handle.loop, is_tcp ? STREAM_TCP : STREAM_LOCAL);
+  return begin(connection, uv_accept(&carrier->stream, &connection->stream));
 }
 
 Text *connection_held(Connection *connection) {
@@ -130,6 +163,14 @@ bool connection_has_deadlines(const Connection *connection) {
   return !connection->deadlines_waived;
 }
 
+void connection_allow_start(Connection *connection, double seconds) {
+  connection->start_allowance_s = seconds;
+}
+
+double connection_start_allowance_s(const Connection *connection) {
+  return connection->start_allowance_s;
+}
+
 void connection_attend(Connection *connection, const ConnectionHandlers *handlers, void *context) {
   connection->handlers = handlers;
   connection->context = context;
@@ -139,10 +180,25 @@ void connection_attend(Connection *connection, const ConnectionHandlers *handler
 static void on_written(uv_write_t *request, int status) {
   (void)status;
   Connection *connection = request->handle->data;
+  if (((Write *)request)->passed)
+    connection_close(((Write *)request)->passed);
   free(request);
   close_if_finished(connection);
   if (connection->handlers && connection->handlers->on_drained && !connection_backlog(connection))
     connection->handlers->on_drained(connection->context);
+}
+
+static void queue_write(Connection *connection, Span bytes, Connection *passed) {
+  Write *write = alloc_zeroed(1, sizeof(Write) + bytes.length);
+  write->passed = passed;
+  uv_buf_t buffer =
+      uv_buf_init(memcpy(write->bytes, bytes.data, bytes.length), (unsigned)bytes.length);
+  if (!uv_write2(&write->request, &connection->stream, &buffer, 1, passed ? &passed->stream : NULL,
+                 on_written))
+    return;
+  free(write);
+  if (passed)
+    connection_close(passed);
 }
 
 void connection_write(Connection *connection, Span bytes) {
@@ -150,13 +206,14 @@ void connection_write(Connection *connection, Span bytes) {
   int written = uv_try_write(&connection->stream, &buffer, 1);
   if (written == UV_EAGAIN)
     written = 0;
-  if (written < 0 || (size_t)written == bytes.length)
-    return;
-  size_t left = bytes.length - (size_t)written;
-  Write *write = alloc_zeroed(1, sizeof(Write) + left);
-  buffer = uv_buf_init(memcpy(write->bytes, bytes.data + written, left), (unsigned)left);
-  if (uv_write(&write->request, &connection->stream, &buffer, 1, on_written))
-    free(write);
+  if (written >= 0 && (size_t)written < bytes.length)
+    queue_write(connection, (Span){bytes.data + written, bytes.length - (size_t)written}, NULL);
+}
+
+void connection_pass(Connection *carrier, Span bytes, Connection *passed) {
+  passed->handlers = NULL;
+  connection_pause(passed, true);
+  queue_write(carrier, bytes, passed);
 }
 
 size_t connection_backlog(const Connection *connection) {

@@ -16,6 +16,17 @@ typedef struct ConnectionHandlers {
 /* These give NULL on failure. connection_adopt() takes over the descriptor either way. */
 Connection *connection_accept(uv_stream_t *listener);
 Connection *connection_adopt(EventLoop *loop, int fd);
+/* For a local socket over which other connections are passed. */
+Connection *connection_adopt_carrier(EventLoop *loop, int fd);
+
+/* Two ends of a new local stream. */
+bool connection_pair(EventLoop *loop, Connection *ends[2]);
+
+/* Writes at least one byte, and with it hands `passed` over to the other process. What that held is
+ * not passed. */
+void connection_pass(Connection *carrier, Span bytes, Connection *passed);
+/* The next one that came with the bytes read so far, or NULL. */
+Connection *connection_take_passed(Connection *carrier);
 
 /* While a connection has no handlers, as at first, it holds what it reads (up to one buffer)
  * here, for whoever attends to it next to take. */
@@ -28,6 +39,10 @@ void connection_attend(Connection *connection, const ConnectionHandlers *handler
 /* Marks the peer as a person, whom no thinking limit binds. */
 void connection_waive_deadlines(Connection *connection);
 bool connection_has_deadlines(const Connection *connection);
+
+/* For a bot that may still be starting: its first reply gets this much more time. */
+void connection_allow_start(Connection *connection, double seconds);
+double connection_start_allowance_s(const Connection *connection);
 
 /* For back-pressure. */
 void connection_pause(Connection *connection, bool paused);

@@ -23,11 +23,21 @@ struct EventLoop {
   void (*stop)(void *context);
   void *stop_context;
   bool interrupted;
+  uint64_t skipped_ns;
   HeapSlot *heap; /* from index 1 */
   size_t count, capacity;
   uint64_t ringing_ns; /* the time of the pass that is ringing alarms, or 0 */
   char read_buffer[READ_BUFFER_SIZE];
 };
+
+uint64_t event_loop_now_ns(const EventLoop *loop) {
+  return uv_hrtime() + loop->skipped_ns;
+}
+
+void event_loop_skip(EventLoop *loop, double seconds) {
+  loop->skipped_ns += (uint64_t)(seconds * 1e9);
+  loop->waker_due_ns = 0;
+}
 
 static void put(EventLoop *loop, size_t place, HeapSlot slot) {
   loop->heap[place] = slot;
@@ -60,7 +70,7 @@ void alarm_set(EventLoop *loop, Alarm *alarm, uint64_t due_ns) {
 }
 
 void alarm_set_after(EventLoop *loop, Alarm *alarm, double seconds) {
-  alarm_set(loop, alarm, uv_hrtime() + (uint64_t)(seconds * 1e9));
+  alarm_set(loop, alarm, event_loop_now_ns(loop) + (uint64_t)(seconds * 1e9));
 }
 
 void alarm_cancel(EventLoop *loop, Alarm *alarm) {
@@ -85,7 +95,7 @@ static void arm_waker(uv_prepare_t *handle) {
   uint64_t due_ns = loop->heap[1].due_ns;
   if (due_ns == loop->waker_due_ns && uv_is_active((uv_handle_t *)&loop->waker))
     return;
-  uint64_t now_ns = uv_hrtime();
+  uint64_t now_ns = event_loop_now_ns(loop);
   loop->waker_due_ns = due_ns;
   uv_timer_start(&loop->waker, wake,
                  due_ns > now_ns ? (due_ns - now_ns + NS_PER_MS - 1) / NS_PER_MS : 0, 0);
@@ -93,7 +103,7 @@ static void arm_waker(uv_prepare_t *handle) {
 
 static void ring_alarms(uv_check_t *handle) {
   EventLoop *loop = handle->loop->data;
-  loop->ringing_ns = uv_hrtime();
+  loop->ringing_ns = event_loop_now_ns(loop);
   while (loop->count && loop->heap[1].due_ns <= loop->ringing_ns) {
     Alarm *alarm = loop->heap[1].alarm;
     alarm_cancel(loop, alarm);

@@ -37,7 +37,11 @@ uv_loop_t *event_loop_uv(EventLoop *loop);
 /* READ_BUFFER_SIZE bytes that all of a loop's read callbacks share. */
 void event_loop_lend_buffer(uv_handle_t *handle, size_t suggested_size, uv_buf_t *buffer);
 
-/* `due_ns` is on uv_hrtime()'s clock. Setting an alarm again moves it. */
+/* The loop's clock. Tests can put it forward, so that they need not wait. */
+uint64_t event_loop_now_ns(const EventLoop *loop);
+void event_loop_skip(EventLoop *loop, double seconds);
+
+/* `due_ns` is on the loop's clock. Setting an alarm again moves it. */
 void alarm_set(EventLoop *loop, Alarm *alarm, uint64_t due_ns);
 void alarm_set_after(EventLoop *loop, Alarm *alarm, double seconds);
 void alarm_cancel(EventLoop *loop, Alarm *alarm);

@@ -2,7 +2,11 @@
 
 #include "common/base/alloc.h"
 
-enum { SOCKET_LIMIT = 4, FREE_PORT_TRIES = 20 };
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+enum { SOCKET_LIMIT = 4, FREE_PORT_TRIES = 20, WARNING_GAP_MS = 60000 };
 
 typedef union Socket {
   uv_handle_t handle;
@@ -15,9 +19,24 @@ struct Listener {
   Socket sockets[SOCKET_LIMIT];
   int count;
   int port;
+  uint64_t quiet_until_ms; /* about the limit on open files */
   ListenerCallback *callback;
   void *context;
 };
+
+/* At the limit libuv drops newcomers without a word, so this speaks as the limit is reached. */
+static void warn_if_full(Listener *listener, uv_stream_t *stream) {
+  int fd = -1;
+  uv_fileno((uv_handle_t *)stream, &fd);
+  int spare = fcntl(fd, F_DUPFD_CLOEXEC, 0);
+  if (spare >= 0) {
+    close(spare);
+  } else if (errno == EMFILE && uv_now(stream->loop) >= listener->quiet_until_ms) {
+    listener->quiet_until_ms = uv_now(stream->loop) + WARNING_GAP_MS;
+    fputs("syrtis: at the limit on open files (ulimit -Hn), so newcomers are turned away\n",
+          stderr);
+  }
+}
 
 static void on_connection(uv_stream_t *stream, int status) {
   Listener *listener = stream->data;
@@ -25,6 +44,7 @@ static void on_connection(uv_stream_t *stream, int status) {
     fprintf(stderr, "syrtis: turned a connection away: %s\n", uv_strerror(status));
     return;
   }
+  warn_if_full(listener, stream);
   Connection *connection = connection_accept(stream);
   if (connection)
     listener->callback(listener->context, connection);

@@ -10,9 +10,11 @@ typedef struct Line {
   Session *session;
   Connection *connection;
   int seat;
-  uint64_t prompts_seen;
-  uint64_t deadline_ns; /* for the reply that it owes */
+  uint64_t prompts_seen; /* in lockstep, when its deadline was set; otherwise when it last spoke */
+  uint64_t deadline_ns;  /* for the reply that it owes */
   bool overdue;
+  bool paused;
+  double start_s; /* its allowance, until it is first heard */
 } Line;
 
 struct Session {
@@ -28,6 +30,7 @@ struct Session {
   uint64_t hurry_ns; /* how much sooner it rings, to win back slip */
   bool keeps_awake;  /* the bot also sends between `T`s, so each step is made on time */
   uint64_t worst_delay_ns;
+  uint64_t stopped_ns; /* since when the clock has stood still for a bot to start, or 0 */
   int seats;
   Line lines[SEAT_LIMIT];
   SessionCallback *callback;
@@ -52,31 +55,40 @@ static double think_s(const Session *session, int seat) {
   return (double)(facts->think_ms ? facts->think_ms : DEFAULT_THINK_MS) / 1000;
 }
 
-static void release(Session *session, void (*close_connection)(Connection *)) {
-  alarm_cancel(session->loop, &session->alarm);
-  for (int seat = 0; seat < session->seats; seat++)
-    close_connection(session->lines[seat].connection);
-  free(session);
-}
-
-/* True if nothing is left waiting to go out. */
+/* In lockstep, output stays with the trial while a bot has yet to read what it was sent. The trial
+ * then waits too, so that the result cannot depend on how fast the bot reads. Gives whether
+ * anything went out. */
 static bool send_output(Session *session) {
-  bool clear = true;
+  Trial *trial = session->trial;
+  for (int seat = 0; seat < session->seats && !session->lockstep; seat++) {
+    if (trial_output(trial, seat)->length &&
+        connection_backlog(session->lines[seat].connection) > BACKLOG_LIMIT) {
+      trial_blame(trial, seat, FAULT_NOT_READING,
+                  "the bot is not reading: more than the limit of 1 MB of messages waits for it");
+    }
+  }
+  trial_forfeit(trial);
+  bool sent = false;
   for (int seat = 0; seat < session->seats; seat++) {
     Connection *connection = session->lines[seat].connection;
-    if (trial_output(session->trial, seat)->length &&
-        connection_backlog(connection) > BACKLOG_LIMIT)
-      trial_fault(session->trial, seat, FAULT_NOT_READING,
-                  "the bot is not reading: more than the limit of 1 MB of messages waits for it");
-  }
-  for (int seat = 0; seat < session->seats; seat++) {
-    Text *output = trial_output(session->trial, seat);
-    if (output->length)
-      connection_write(session->lines[seat].connection, text_span(output));
+    Text *output = trial_output(trial, seat);
+    if (!output->length ||
+        (session->lockstep && connection_backlog(connection) && !trial_ended(trial)))
+      continue;
+    connection_write(connection, text_span(output));
     text_truncate(output, 0);
-    clear &= !connection_backlog(session->lines[seat].connection);
+    sent = true;
   }
-  return clear;
+  return sent;
+}
+
+static void pace_input(Session *session) {
+  for (Line *line = session->lines; line < session->lines + session->seats; line++) {
+    if (line->paused == trial_has_room(session->trial, line->seat)) {
+      line->paused = !line->paused;
+      connection_pause(line->connection, line->paused);
+    }
+  }
 }
 
 static void set_alarm(Session *session, uint64_t due_ns) {
@@ -100,7 +112,8 @@ static void watch_deadlines(Session *session) {
       continue;
     if (line->prompts_seen != trial_prompts(session->trial, seat)) {
       line->prompts_seen = trial_prompts(session->trial, seat);
-      line->deadline_ns = uv_hrtime() + (uint64_t)(think_s(session, seat) * 1e9);
+      line->deadline_ns = event_loop_now_ns(session->loop) +
+                          (uint64_t)((think_s(session, seat) + line->start_s) * 1e9);
       line->overdue = false;
     }
     if (!session->alarm.place || line->deadline_ns < session->alarm_ns)
@@ -108,18 +121,50 @@ static void watch_deadlines(Session *session) {
   }
 }
 
+/* The allowance of a bot that has had its first `T` and may still be starting; otherwise 0. */
+static double awaited_start_s(const Session *session) {
+  double most_s = 0;
+  for (int seat = 0; seat < session->seats; seat++)
+    if (session->lines[seat].start_s > most_s && trial_prompts(session->trial, seat))
+      most_s = session->lines[seat].start_s;
+  return most_s;
+}
+
+static void keep_time(Session *session) {
+  double start_s = awaited_start_s(session);
+  if (start_s > 0 && !session->stopped_ns) {
+    session->stopped_ns = event_loop_now_ns(session->loop);
+    set_alarm(session, session->stopped_ns + (uint64_t)(start_s * 1e9));
+  } else if (!start_s && session->stopped_ns) {
+    session->origin_ns += event_loop_now_ns(session->loop) - session->stopped_ns;
+    session->stopped_ns = 0;
+    alarm_cancel(session->loop, &session->alarm);
+  }
+  if (!session->alarm.place)
+    sleep_until(session, trial_next_step_ms(session->trial));
+}
+
+/* The result is known before a bot sees its connection end, and so before it can come back. */
+static void finish(Session *session) {
+  alarm_cancel(session->loop, &session->alarm);
+  session->callback(session->context, session->trial,
+                    (int64_t)(session->worst_delay_ns / NS_PER_MS));
+  for (int seat = 0; seat < session->seats; seat++)
+    connection_finish(session->lines[seat].connection);
+  free(session);
+}
+
 /* Every event ends here. It may free the session. */
 static void pump(Session *session) {
   while (send_output(session) && trial_is_held_up(session->trial))
     trial_receive(session->trial, 0, span_of(""));
   if (trial_ended(session->trial)) {
-    Session ended = *session;
-    release(session, connection_finish);
-    ended.callback(ended.context, ended.trial, (int64_t)(ended.worst_delay_ns / NS_PER_MS));
+    finish(session);
   } else if (session->lockstep) {
+    pace_input(session);
     watch_deadlines(session);
-  } else if (!session->alarm.place) {
-    sleep_until(session, trial_next_step_ms(session->trial));
+  } else {
+    keep_time(session);
   }
 }
 
@@ -134,14 +179,17 @@ static void time_out(Session *session, int seat) {
   char reason[RUN_REASON_SIZE];
   snprintf(reason, sizeof reason, "no reply within the thinking limit of %g s: %s",
            think_s(session, seat), unread ? "the bot is not reading" : advice);
-  trial_fault(session->trial, seat, unread ? FAULT_NOT_READING : FAULT_TOO_SLOW, reason);
+  if (connection_has_ended(session->lines[seat].connection) && !unread)
+    trial_blame(session->trial, seat, FAULT_DISCONNECTED, "the bot disconnected");
+  else
+    trial_blame(session->trial, seat, unread ? FAULT_NOT_READING : FAULT_TOO_SLOW, reason);
 }
 
 static void check_deadlines(Session *session, uint64_t now_ns) {
   for (int seat = 0; seat < session->seats; seat++) {
     Line *line = &session->lines[seat];
     if (!trial_awaits(session->trial, seat) || now_ns < line->deadline_ns ||
-        line->prompts_seen != trial_prompts(session->trial, seat))
+        line->prompts_seen != trial_prompts(session->trial, seat) || !line->deadline_ns)
       continue;
     if (now_ns - line->deadline_ns > session->worst_delay_ns)
       session->worst_delay_ns = now_ns - line->deadline_ns;
@@ -150,6 +198,7 @@ static void check_deadlines(Session *session, uint64_t now_ns) {
       time_out(session, seat);
     line->overdue = true;
   }
+  trial_forfeit(session->trial);
 }
 
 static void make_due_steps(Session *session, uint64_t now_ns) {
@@ -169,17 +218,19 @@ static void make_due_steps(Session *session, uint64_t now_ns) {
 static void on_alarm(void *context) {
   Session *session = context;
   if (session->lockstep)
-    check_deadlines(session, uv_hrtime());
+    check_deadlines(session, event_loop_now_ns(session->loop));
+  else if (session->stopped_ns)
+    session->lines[0].start_s = session->lines[1].start_s = 0;
   else if (!trial_ended(session->trial))
-    make_due_steps(session, uv_hrtime());
+    make_due_steps(session, event_loop_now_ns(session->loop));
   pump(session);
 }
 
 /* Input never makes the alarm's step: if that is overdue, the server is late, not the bot. */
 static void move_clock_to_arrival(Session *session) {
-  if (session->lockstep)
+  if (session->lockstep || session->stopped_ns)
     return;
-  int64_t now_ms = clock_ms(session, uv_hrtime());
+  int64_t now_ms = clock_ms(session, event_loop_now_ns(session->loop));
   if (now_ms >= session->wake_ms)
     now_ms = session->wake_ms - 1;
   session->keeps_awake |= now_ms >= trial_next_step_ms(session->trial);
@@ -187,10 +238,14 @@ static void move_clock_to_arrival(Session *session) {
 }
 
 /* Waking for every step is most of a crowd's cost. But asleep, the server would not notice its own
- * stall, and would charge it to the bot's next command; so it sleeps only once it has the reply. */
+ * stall, and would charge it to the bot's next command; so it sleeps only once it has each reply.
+ */
 static void skip_quiet_steps(Session *session) {
-  if (session->lockstep || session->keeps_awake || trial_ended(session->trial))
+  if (session->keeps_awake || session->stopped_ns || trial_ended(session->trial))
     return;
+  for (int seat = 0; seat < session->seats; seat++)
+    if (session->lines[seat].prompts_seen != trial_prompts(session->trial, seat))
+      return;
   int64_t quiet_ms = trial_quiet_until_ms(session->trial);
   if (quiet_ms > session->wake_ms)
     sleep_until(session, quiet_ms);
@@ -199,8 +254,12 @@ static void skip_quiet_steps(Session *session) {
 static void on_bytes(void *context, Span bytes) {
   Line *line = context;
   move_clock_to_arrival(line->session);
+  line->start_s = 0;
   trial_receive(line->session->trial, line->seat, bytes);
-  skip_quiet_steps(line->session);
+  if (!line->session->lockstep) {
+    line->prompts_seen = trial_prompts(line->session->trial, line->seat);
+    skip_quiet_steps(line->session);
+  }
   pump(line->session);
 }
 
@@ -232,18 +291,24 @@ Session *session_start(EventLoop *loop, Trial *trial, Connection *const *connect
     trial_advance(trial, 0);
   for (int seat = 0; seat < session->seats; seat++) {
     Connection *connection = connections[seat];
-    session->lines[seat] = (Line){.session = session, .connection = connection, .seat = seat};
+    session->lines[seat] = (Line){.session = session,
+                                  .connection = connection,
+                                  .seat = seat,
+                                  .start_s = connection_start_allowance_s(connection)};
     connection_attend(connection, &handlers, &session->lines[seat]);
     trial_receive(trial, seat, text_span(connection_held(connection)));
     text_free(connection_held(connection));
     if (connection_has_ended(connection))
       trial_hang_up(trial, seat);
   }
-  session->origin_ns = uv_hrtime();
+  session->origin_ns = event_loop_now_ns(session->loop);
   set_alarm(session, session->origin_ns);
   return session;
 }
 
 void session_abort(Session *session) {
-  release(session, connection_close);
+  alarm_cancel(session->loop, &session->alarm);
+  for (int seat = 0; seat < session->seats; seat++)
+    connection_close(session->lines[seat].connection);
+  free(session);
 }

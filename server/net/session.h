@@ -14,8 +14,8 @@ typedef struct Pace {
 
 typedef struct Session Session;
 
-/* The trial has ended, and the session is already freed. `worst_delay_ms` is the most that the
- * server was behind the wall clock. */
+/* The trial has ended, and the session must not be used again. `worst_delay_ms` is the most that
+ * the server was behind the wall clock. */
 typedef void SessionCallback(void *context, Trial *trial, int64_t worst_delay_ms);
 
 /* Starts the trial, which stays the caller's, and takes over one connection for each seat. The

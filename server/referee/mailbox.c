@@ -1,6 +1,8 @@
 #include "server/referee/mailbox.h"
 
 #include "common/base/alloc.h"
+#include "common/wire/limits.h"
+#include "common/wire/messages.h"
 
 void mailbox_free(Mailbox *mailbox) {
   text_free(&mailbox->input);
@@ -30,7 +32,18 @@ bool mailbox_take_message(Mailbox *mailbox, Span *message) {
     return false;
   *message = (Span){start, (size_t)(end - start) + 1};
   mailbox->taken += message->length;
+  mailbox->peeked = 0;
   return true;
+}
+
+bool mailbox_holds_reply(Mailbox *mailbox, bool turn_based) {
+  size_t unread = mailbox_unread(mailbox);
+  Span rest = {text_string(&mailbox->input) + mailbox->taken + mailbox->peeked,
+               unread - mailbox->peeked};
+  for (Span message; wire_next(&rest, &message); mailbox->peeked = unread - rest.length)
+    if (wire_ends_reply(wire_classify(message), turn_based))
+      return true;
+  return rest.length > MESSAGE_SIZE_LIMIT || unread > REPLY_SIZE_LIMIT;
 }
 
 size_t mailbox_waiting(const Mailbox *mailbox) {

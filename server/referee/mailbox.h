@@ -12,6 +12,7 @@ typedef struct Mailbox {
   Text input;
   size_t taken;    /* bytes of `input` already handed out */
   size_t searched; /* bytes after those that are known to hold no ";" */
+  size_t peeked;   /* and that are whole messages, none of which ends a reply */
   Text command_bytes;
   WaitingCommand *commands;
   size_t first, end, capacity;
@@ -24,6 +25,9 @@ size_t mailbox_unread(const Mailbox *mailbox);
 
 /* The next whole message with its ";", valid until more bytes are added. */
 bool mailbox_take_message(Mailbox *mailbox, Span *message);
+
+/* Whether taking messages would come to the end of a reply, or of a limit on its size. */
+bool mailbox_holds_reply(Mailbox *mailbox, bool turn_based);
 
 void mailbox_queue_command(Mailbox *mailbox, Span command, int64_t arrival_ms);
 size_t mailbox_waiting(const Mailbox *mailbox);

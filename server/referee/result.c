@@ -1,56 +1,72 @@
 #include "server/referee/result.h"
 
+#include "server/support/json_writer.h"
+
 #include <inttypes.h>
 
-static void add_string(Text *out, const char *before, const char *value) {
-  text_add(out, before);
-  text_add_json_string(out, span_of(value));
-}
-
-static void add_number(Text *out, const char *key, double value) {
-  text_add(out, ",\"");
-  text_add(out, key);
-  text_add(out, "\":");
-  text_add_decimal(out, value, SCORE_DECIMALS);
-}
-
 void result_add_run_json(Text *out, const RunResult *run) {
-  add_string(out, "{\"outcome\":", run->outcome);
-  text_add(out, run->success ? ",\"success\":true" : ",\"success\":false");
-  add_number(out, "time_ms", (double)run->time_ms);
-  add_number(out, "score", run->score);
+  json_begin_object(out, NULL);
+  json_write_string(out, "outcome", run->outcome);
+  json_write_bool(out, "success", run->success);
+  json_write_integer(out, "time_ms", run->time_ms);
+  json_write_number(out, "score", run->score);
   for (int i = 0; i < RUN_DETAIL_LIMIT && run->details[i].key; i++)
-    add_number(out, run->details[i].key, run->details[i].value);
-  if (run->reason[0])
-    add_string(out, ",\"reason\":", run->reason);
-  text_add_char(out, '}');
+    json_write_number(out, run->details[i].key, run->details[i].value);
+  json_write_string(out, "reason", run->reason[0] ? run->reason : NULL);
+  json_end_object(out);
+}
+
+void result_add_runs_json(Text *out, const SeatResult *result, int runs) {
+  json_begin_array(out, NULL);
+  for (int run = 0; run < runs; run++)
+    result_add_run_json(out, &result->runs[run]);
+  json_end_array(out);
+}
+
+void result_line_add_json(Text *out, const ResultLine *line) {
+  json_begin_object(out, NULL);
+  json_write_string(out, "game", line->game);
+  json_write_string(out, "map", line->map);
+  json_write_string(out, "bot", line->bot);
+  json_write_seed(out, "seed", line->seed);
+  json_write_string(out, "rules", line->rules);
+  if (line->opponent) {
+    json_write_integer(out, "seat", line->seat);
+    json_begin_array(out, "opponents");
+    json_write_string(out, NULL, line->opponent);
+    json_end_array(out);
+  }
+  if (line->attempt)
+    json_write_integer(out, "attempt", line->attempt);
+  json_write_number(out, "score", line->score);
+  if (line->cpu_s >= 0)
+    json_write_number(out, "bot_cpu_s", line->cpu_s);
+  if (line->delayed)
+    json_write_bool(out, "delayed", true);
+  json_write_string(out, "reason", line->fault);
+  json_write_string(out, "log", line->log);
+  json_write_string(out, "recording", line->recording);
+  json_write_raw(out, "runs", line->runs_json);
+  json_end_object(out);
 }
 
 void result_add_json(Text *out, const TrialSetup *setup, int seat, const SeatResult *result) {
   const Map *map = setup->map;
-  add_string(out, "{\"game\":", map->game->name);
-  add_string(out, ",\"map\":", map->name);
-  add_string(out, ",\"bot\":", setup->labels[seat]);
-  text_format(out, ",\"seed\":\"%" PRIu64 "\"", setup->seed);
-  add_string(out, ",\"rules\":", setup->rules->name);
-  if (map->facts.seats > 1) {
-    text_format(out, ",\"seat\":%d,\"opponents\":[", seat);
-    for (int other = 0, listed = 0; other < map->facts.seats; other++)
-      if (other != seat)
-        add_string(out, listed++ ? "," : "", setup->labels[other]);
-    text_add_char(out, ']');
-  }
-  add_number(out, "score", result->score);
-  if (result->cpu_s >= 0)
-    add_number(out, "bot_cpu_s", result->cpu_s);
-  if (result->fault)
-    add_string(out, ",\"reason\":", result->fault->reason);
-  text_add(out, ",\"runs\":[");
-  for (int run = 0; run < map->facts.runs; run++) {
-    text_add(out, run ? "," : "");
-    result_add_run_json(out, &result->runs[run]);
-  }
-  text_add(out, "]}");
+  Text runs = {0};
+  result_add_runs_json(&runs, result, map->facts.runs);
+  result_line_add_json(out,
+                       &(ResultLine){.game = map->game->name,
+                                     .map = map->name,
+                                     .bot = setup->labels[seat],
+                                     .opponent = map->facts.seats > 1 ? setup->labels[!seat] : NULL,
+                                     .rules = setup->rules->name,
+                                     .seed = setup->seed,
+                                     .seat = seat,
+                                     .score = result->score,
+                                     .cpu_s = result->cpu_s,
+                                     .fault = result->fault ? result->fault->reason : NULL,
+                                     .runs_json = runs.data});
+  text_free(&runs);
 }
 
 void result_add_outcomes(Text *out, const SeatResult *result, int runs) {

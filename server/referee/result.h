@@ -1,18 +1,8 @@
 /* How a trial went for one seat. */
 #pragma once
 
+#include "common/wire/faults.h"
 #include "server/games/map.h"
-
-/* Outcomes of runs that a bot's fault cut short. */
-#define FAULT_ILLEGAL "illegal"
-#define FAULT_FLOOD "flood"
-#define FAULT_NOT_READING "not_reading"
-#define FAULT_DISCONNECTED "disconnected"
-#define FAULT_TOO_SLOW "too_slow"
-#define FAULT_NO_START "no_start"
-#define FAULT_LIMIT "limit"
-/* The outcome for the other seat, which wins those runs. */
-#define OUTCOME_WALKOVER "walkover"
 
 enum { SCORE_DECIMALS = 3 };
 
@@ -35,6 +25,24 @@ typedef struct SeatResult {
 
 /* One run, as a JSON object. */
 void result_add_run_json(Text *out, const RunResult *run);
+
+/* All of a seat's runs, as a JSON array. */
+void result_add_runs_json(Text *out, const SeatResult *result, int runs);
+
+/* One seat's result, fresh or stored. Strings are borrowed, and NULL where there is none. */
+typedef struct ResultLine {
+  const char *game, *map, *bot, *opponent, *rules;
+  uint64_t seed;
+  int seat;
+  int64_t attempt;
+  double score;
+  double cpu_s; /* negative where it is not known */
+  bool delayed;
+  const char *fault, *log, *recording, *runs_json;
+  const char *failures; /* stored ones only: the outcomes of failed runs, each with a space */
+} ResultLine;
+
+void result_line_add_json(Text *out, const ResultLine *line);
 
 /* The object that `match --json` prints for a seat, without a line end. */
 void result_add_json(Text *out, const TrialSetup *setup, int seat, const SeatResult *result);

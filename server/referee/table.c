@@ -1,10 +1,11 @@
+#include "common/base/alloc.h"
 #include "server/referee/table_local.h"
 
 #include <stdio.h>
 
 void table_announce(Table *table, TrialEvent event) {
   event.at = table->now;
-  for (int i = 0; i < table->watcher_count; i++)
+  for (size_t i = 0; i < table->watcher_count; i++)
     table->watchers[i].observer(table->watchers[i].context, table->trial, &event);
 }
 
@@ -39,6 +40,7 @@ void table_send(Table *table, int seat) {
 void table_prompt(Table *table, int seat) {
   Seat *prompted = &table->seats[seat];
   prompted->awaited = table->setup.lockstep;
+  prompted->replied = false;
   prompted->prompts++;
   prompted->run_prompts++;
   prompted->reply_bytes = prompted->reply_messages = 0;
@@ -93,25 +95,40 @@ static void send_fault(Table *table, int seat, const char *outcome, const char *
   table_send(table, seat);
 }
 
-void table_forfeit(Table *table, int loser, const char *outcome, const char *reason) {
-  for (int seat = 0; seat < table->seat_count; seat++) {
-    if (seat != loser)
-      send_run_end(table, seat, 0);
-    else if (table_is_announced(table))
-      send_fault(table, seat, outcome, reason);
-  }
+void table_blame(Table *table, int seat, const char *outcome, const char *reason) {
+  if (table->seats[seat].blame)
+    return;
+  table->seats[seat].blame = outcome;
+  table->seats[seat].blame_reason = alloc_string(reason);
+}
 
-  const MapFacts *facts = &table->setup.map->facts;
-  RunResult lost = {.outcome = outcome, .score = facts->worst_score};
-  RunResult won = {.outcome = OUTCOME_WALKOVER, .success = true};
-  snprintf(lost.reason, sizeof lost.reason, "%s", reason);
-  table->seats[loser].result.fault = &table->seats[loser].result.runs[table->now.run];
-  for (int run = table->now.run; run < facts->runs; run++) {
+static RunResult forfeited_run(const Table *table, const Seat *seat) {
+  RunResult run = {.outcome = OUTCOME_WALKOVER, .success = true, .time_ms = table->now.time_ms};
+  if (seat->blame) {
+    run.outcome = seat->blame;
+    run.success = false;
+    run.score = table->setup.map->facts.worst_score;
+    snprintf(run.reason, sizeof run.reason, "%s", seat->blame_reason);
+  }
+  return run;
+}
+
+void table_forfeit(Table *table) {
+  if (table->ended || !(table->seats[0].blame || table->seats[1].blame))
+    return;
+  for (int index = 0; index < table->seat_count; index++) {
+    Seat *seat = &table->seats[index];
+    if (!seat->blame)
+      send_run_end(table, index, 0);
+    else if (table_is_announced(table))
+      send_fault(table, index, seat->blame, seat->blame_reason);
+    seat->result.fault = seat->blame ? &seat->result.runs[table->now.run] : NULL;
+  }
+  for (int run = table->now.run; run < table->setup.map->facts.runs; run++) {
     if (run > table->now.run || table->now.time_ms < 0)
       table->now = (Moment){run, 0};
-    lost.time_ms = won.time_ms = table->now.time_ms;
-    for (int seat = 0; seat < table->seat_count; seat++)
-      table->seats[seat].result.runs[run] = seat == loser ? lost : won;
+    for (Seat *seat = table->seats; seat < table->seats + table->seat_count; seat++)
+      seat->result.runs[run] = forfeited_run(table, seat);
     table_announce(table, (TrialEvent){.kind = TRIAL_RUN_ENDED});
   }
   table_end_trial(table);
@@ -121,5 +138,5 @@ void table_reject(Table *table, int seat, Span command, const char *cause) {
   char reason[RUN_REASON_SIZE];
   snprintf(reason, sizeof reason, "illegal command %s%s%s", span_quote(command).text,
            cause ? ": " : "", cause ? cause : "");
-  table_forfeit(table, seat, FAULT_ILLEGAL, reason);
+  table_blame(table, seat, FAULT_ILLEGAL, reason);
 }

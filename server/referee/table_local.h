@@ -8,10 +8,13 @@ typedef struct Seat {
   Mailbox mailbox;
   Text output;
   size_t message_start; /* in `output`, of the message being written */
-  bool awaited;
+  bool awaited;         /* its reply has not been taken */
+  bool replied;         /* but it is here, and waits for the other seat's */
   bool hung_up;
   uint64_t prompts, run_prompts;
   size_t reply_bytes, reply_messages; /* since the last prompt */
+  const char *blame;                  /* the fault for which the trial is about to end, or NULL */
+  char *blame_reason;
   SeatResult result;
 } Seat;
 
@@ -28,10 +31,10 @@ struct Table {
   bool run_ended; /* in this step */
   bool ended;
   int seat_count;
-  int watcher_count;
+  size_t watcher_count, watcher_capacity;
   const Trial *trial;
   Seat seats[SEAT_LIMIT];
-  Watcher watchers[TRIAL_OBSERVER_LIMIT];
+  Watcher *watchers;
 };
 
 /* Tells the observers, filling in the moment. */
@@ -40,8 +43,11 @@ void table_announce(Table *table, TrialEvent event);
 /* Whether the seats were sent `G`, and so are ready for more than a 2008 bot was. */
 bool table_is_announced(const Table *table);
 
-/* Gives this run and the rest to the loser's opponents, and ends the trial. */
-void table_forfeit(Table *table, int loser, const char *outcome, const char *reason);
+/* Notes a seat's first fault. */
+void table_blame(Table *table, int seat, const char *outcome, const char *reason);
+
+/* If a seat is blamed, ends the trial: this run and the rest are lost by each seat that is. */
+void table_forfeit(Table *table);
 
 /* Totals the scores. */
 void table_end_trial(Table *table);

@@ -1,5 +1,5 @@
 #include "common/base/alloc.h"
-#include "server/referee/limits.h"
+#include "common/wire/limits.h"
 #include "server/referee/table_local.h"
 
 #include <stdio.h>
@@ -44,13 +44,14 @@ void trial_free(Trial *trial) {
     mailbox_free(&table->seats[seat].mailbox);
     text_free(&table->seats[seat].output);
     free(table->seats[seat].result.runs);
+    free(table->seats[seat].blame_reason);
   }
+  free(table->watchers);
   free(trial);
 }
 
 void trial_observe(Trial *trial, TrialObserver *observer, void *context) {
-  if (trial->table.watcher_count == TRIAL_OBSERVER_LIMIT)
-    abort();
+  RESERVE(trial->table.watchers, trial->table.watcher_capacity, trial->table.watcher_count + 1);
   trial->table.watchers[trial->table.watcher_count++] = (Watcher){observer, context};
 }
 
@@ -80,6 +81,7 @@ static void step(Trial *trial) {
   if (!trial->run_started)
     start_run(trial);
   trial->next_step_ms = table->game->step(trial->world);
+  table_forfeit(table);
   if (!table->has_sent || table->ended)
     return;
   table_announce(table, (TrialEvent){.kind = TRIAL_CHANGED});
@@ -92,14 +94,23 @@ static void step(Trial *trial) {
     table_end_trial(table);
 }
 
-void trial_fault(Trial *trial, int seat, const char *outcome, const char *reason) {
+void trial_blame(Trial *trial, int seat, const char *outcome, const char *reason) {
   Table *table = &trial->table;
   if (table->ended)
     return;
   table_announce(
       table,
       (TrialEvent){.kind = TRIAL_FAULT, .seat = seat, .outcome = outcome, .text = span_of(reason)});
-  table_forfeit(table, seat, outcome, reason);
+  table_blame(table, seat, outcome, reason);
+}
+
+void trial_forfeit(Trial *trial) {
+  table_forfeit(&trial->table);
+}
+
+void trial_fault(Trial *trial, int seat, const char *outcome, const char *reason) {
+  trial_blame(trial, seat, outcome, reason);
+  trial_forfeit(trial);
 }
 
 static bool flood(Trial *trial, int seat, int limit, const char *what) {
@@ -128,24 +139,18 @@ static void take_message(Table *table, int index, Span message) {
   Seat *seat = &table->seats[index];
   table_announce(table, (TrialEvent){.kind = TRIAL_RECEIVED, .seat = index, .text = message});
   Span raw = {message.data, message.length - 1};
-  Span trimmed = span_trim(raw);
-  Span command = table->setup.rules->strict_whitespace ? raw : trimmed;
-  Span rest = command;
-  Span first_word = span_word(&rest);
-  if (span_is(first_word, "D") && first_word.data == command.data && rest.length)
-    return;
-
-  bool is_ok = span_is(command, "ok");
+  Span command = table->setup.rules->strict_whitespace ? raw : span_trim(raw);
+  BotMessageKind kind = wire_classify(raw);
   bool turn_based = table->game->turn_based;
-  if (turn_based && (is_ok || !command.length))
-    return;
-  /* Under strict rules a padded `ok` still ends the reply, so that a poll can refuse it. */
-  if (turn_based || span_is(trimmed, "ok"))
+  if (wire_ends_reply(kind, turn_based))
     seat->awaited = false;
+  /* Under strict rules, a padded `ok` or an indented drawing goes on to a poll, to be refused. */
+  bool is_exact =
+      kind == BOT_OK ? span_is(command, "ok") : kind == BOT_DRAWING && *command.data == 'D';
+  if (is_exact || (turn_based && kind == BOT_BLANK))
+    return;
   /* Delaying both ways on the way in looks the same to the bot, and needs no timer. */
-  if (!is_ok)
-    mailbox_queue_command(&seat->mailbox, command,
-                          table->now.time_ms + 2 * table->setup.latency_ms);
+  mailbox_queue_command(&seat->mailbox, command, table->now.time_ms + 2 * table->setup.latency_ms);
 }
 
 /* In lockstep, up to the end of the reply that the seat owes. */
@@ -187,8 +192,12 @@ static void play_lockstep(Trial *trial) {
                      mailbox_unread(&table->seats[seat].mailbox);
     if (!trial->held_up)
       take_messages(trial, seat);
-    if (table->seats[seat].awaited)
+    if (table->seats[seat].awaited) {
+      Seat *later = &table->seats[1];
+      later->replied = seat == 0 && later->awaited &&
+                       mailbox_holds_reply(&later->mailbox, table->game->turn_based);
       return;
+    }
   }
 }
 
@@ -215,8 +224,12 @@ void trial_receive(Trial *trial, int seat, Span bytes) {
     play_lockstep(trial);
   else
     take_messages(trial, seat);
-  if (mailbox_unread(&table->seats[seat].mailbox) > REPLY_SIZE_LIMIT)
-    flood(trial, seat, REPLY_SIZE_LIMIT, "bytes ahead of its turn");
+  if (mailbox_unread(&table->seats[seat].mailbox) > 2 * REPLY_SIZE_LIMIT)
+    flood(trial, seat, 2 * REPLY_SIZE_LIMIT, "bytes ahead of its turn");
+}
+
+bool trial_has_room(const Trial *trial, int seat) {
+  return mailbox_unread(&trial->table.seats[seat].mailbox) <= REPLY_SIZE_LIMIT;
 }
 
 void trial_hang_up(Trial *trial, int seat) {
@@ -263,7 +276,7 @@ bool trial_is_held_up(const Trial *trial) {
 }
 
 bool trial_awaits(const Trial *trial, int seat) {
-  return trial->table.seats[seat].awaited;
+  return trial->table.seats[seat].awaited && !trial->table.seats[seat].replied;
 }
 
 uint64_t trial_prompts(const Trial *trial, int seat) {

@@ -16,7 +16,7 @@ typedef enum TrialEventKind {
   TRIAL_SENT,      /* `text` went to `seat`, with its ";" */
   TRIAL_RECEIVED,  /* `text` was taken from `seat`, with its ";": a command, `ok;` or a drawing */
   TRIAL_CHANGED,   /* a step sent something: the time for trial_draw_frame() */
-  TRIAL_FAULT,     /* trial_fault() ended the trial; `outcome` and `text` are its arguments */
+  TRIAL_FAULT,     /* trial_blame() was called; `outcome` and `text` are its arguments */
   TRIAL_RUN_ENDED, /* run `at.run` has its results; sent for runs that a fault cut short too */
   TRIAL_ENDED,     /* all results stand */
   TRIAL_CLOSED,    /* the trial is about to be freed, ended or not: always the last event */
@@ -34,8 +34,6 @@ typedef struct TrialEvent {
 /* Must not drive the trial. */
 typedef void TrialObserver(void *context, const Trial *trial, const TrialEvent *event);
 
-enum { TRIAL_OBSERVER_LIMIT = 4 };
-
 Trial *trial_create(const TrialSetup *setup);
 void trial_free(Trial *trial);
 
@@ -49,11 +47,18 @@ void trial_start(Trial *trial);
  * replies last, and what a seat sends ahead waits for its next prompt. */
 void trial_receive(Trial *trial, int seat, Span bytes);
 
+/* False while as much as a whole reply waits ahead of its turn. The driver should then stop reading
+ * that seat, for twice as much is a flood. */
+bool trial_has_room(const Trial *trial, int seat);
+
 /* The seat will send no more. That is its fault once what it did send has been used up. */
 void trial_hang_up(Trial *trial, int seat);
 
 /* Ends the trial for something that the driver saw. `outcome` is a string constant. */
 void trial_fault(Trial *trial, int seat, const char *outcome, const char *reason);
+/* The same in two parts, for when both seats are at fault. Without a blame nothing is forfeited. */
+void trial_blame(Trial *trial, int seat, const char *outcome, const char *reason);
+void trial_forfeit(Trial *trial);
 
 /* Outside lockstep the driver moves the clock, which counts ms from the start of the trial,
  * pauses included. trial_advance() makes every step that is due by `clock_ms`. The same calls of
@@ -72,7 +77,8 @@ Text *trial_output(Trial *trial, int seat);
  * has gone out, trial_receive() with no bytes plays on. */
 bool trial_is_held_up(const Trial *trial);
 
-/* In lockstep: whether the clock stands still for this seat. */
+/* In lockstep: whether the clock stands still for this seat. Replies are taken in the order of
+ * the seats, however they arrive, but a seat whose reply is here is not awaited. */
 bool trial_awaits(const Trial *trial, int seat);
 /* How many prompts the seat has had, in the whole trial and in this run. */
 uint64_t trial_prompts(const Trial *trial, int seat);

@@ -1,6 +1,7 @@
 #include "server/results/formats.h"
 
 #include "server/support/columns.h"
+#include "server/support/json_writer.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -129,37 +130,33 @@ void standings_add_csv(Text *out, const Standings *standings) {
   }
 }
 
-static void add_json_member(Text *out, bool first, const char *key, double value) {
-  text_add(out, first ? "" : ",");
-  text_add_json_string(out, span_of(key));
-  add_number(out, ":", value, "null");
-}
-
 static void add_json_line(Text *out, const Standings *standings, const Standing *each) {
-  text_format(out, "{\"rank\":%d,\"bot\":", each->rank);
-  text_add_json_string(out, span_of(each->name));
-  add_json_member(out, false, "score", each->score);
-  add_json_member(out, false, "gap", each->gap);
-  add_json_member(out, false, "margin", each->margin);
-  text_format(out, ",\"best_rank\":%d,\"worst_rank\":%d", each->best_rank, each->worst_rank);
+  json_begin_object(out, NULL);
+  json_write_integer(out, "rank", each->rank);
+  json_write_string(out, "bot", each->name);
+  json_write_number(out, "score", each->score);
+  json_write_number(out, "gap", each->gap);
+  json_write_number(out, "margin", each->margin);
+  json_write_integer(out, "best_rank", each->best_rank);
+  json_write_integer(out, "worst_rank", each->worst_rank);
   if (standings->cut)
-    text_format(out, ",\"heat\":%zu", each->maps);
-  text_format(out,
-              ",\"trials\":%" PRId64 ",\"planned\":%" PRId64 ",\"runs\":%" PRId64
-              ",\"successes\":%" PRId64 ",\"faults\":%" PRId64 ",\"failures\":{",
-              each->played, each->planned, each->runs, each->successes, each->faults);
+    json_write_integer(out, "heat", (int64_t)each->maps);
+  json_write_integer(out, "trials", each->played);
+  json_write_integer(out, "planned", each->planned);
+  json_write_integer(out, "runs", each->runs);
+  json_write_integer(out, "successes", each->successes);
+  json_write_integer(out, "faults", each->faults);
+  json_begin_object(out, "failures");
   for (size_t i = 0; i < each->cause_count; i++)
-    add_json_member(out, !i, each->causes[i].outcome, (double)each->causes[i].runs);
-  text_add_char(out, '}');
-  if (each->fault) {
-    text_add(out, ",\"reason\":");
-    text_add_json_string(out, span_of(each->fault));
-  }
-  text_add(out, ",\"maps\":{");
+    json_write_integer(out, each->causes[i].outcome, each->causes[i].runs);
+  json_end_object(out);
+  json_write_string(out, "reason", each->fault);
+  json_begin_object(out, "maps");
   for (size_t map = 0; map < each->maps; map++)
-    add_json_member(out, !map, standings->maps[map].name,
-                    each->by_map[map].played ? each->by_map[map].score : NAN);
-  text_add(out, "}}\n");
+    json_write_number(out, standings->maps[map].name,
+                      each->by_map[map].played ? each->by_map[map].score : NAN);
+  json_end_object(out);
+  json_end_line(out);
 }
 
 void standings_add_json(Text *out, const Standings *standings) {

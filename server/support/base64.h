@@ -7,5 +7,5 @@
 
 void base64_encode(Text *out, Span bytes);
 
-/* Appends the bytes, up to the first character that is no digit. */
+/* Appends the bytes, or nothing if a character is neither a digit nor whitespace. */
 void base64_decode(Text *out, const char *digits);

@@ -15,16 +15,21 @@ bool gzip_is(Span bytes) {
 static GzipState inflate_up_to(Span packed, size_t limit, Text *out) {
   z_stream stream = {.next_in = (const Bytef *)packed.data, .avail_in = (uInt)packed.length};
   int status = inflateInit2(&stream, GZIP_WINDOW);
-  while (status == Z_OK && stream.total_out <= limit) {
+  size_t total = 0;
+  while (status == Z_OK && total <= limit) {
     char chunk[CHUNK_BYTES];
     stream.next_out = (Bytef *)chunk;
     stream.avail_out = sizeof chunk;
     status = inflate(&stream, Z_NO_FLUSH);
+    total += sizeof chunk - stream.avail_out;
     if (out)
       text_add_span(out, (Span){chunk, sizeof chunk - stream.avail_out});
+    /* A gzip file may be several members in a row. */
+    if (status == Z_STREAM_END && gzip_is((Span){(const char *)stream.next_in, stream.avail_in}))
+      status = inflateReset(&stream);
   }
   inflateEnd(&stream);
-  if (stream.total_out > limit)
+  if (total > limit)
     return GZIP_TOO_LARGE;
   if (status == Z_BUF_ERROR)
     return GZIP_CUT;

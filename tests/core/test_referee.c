@@ -1,7 +1,7 @@
 #include "common/base/alloc.h"
 #include "common/base/random.h"
+#include "common/wire/limits.h"
 #include "server/games/games.h"
-#include "server/referee/limits.h"
 #include "tests/support/play.h"
 #include "tests/support/test.h"
 

@@ -41,13 +41,18 @@ TEST(format_version_1_keeps_opening) {
                   "\"map\":\"dash\",\"bot\":\"field\",\"seed\":\"7\"");
 }
 
-TEST(a_copy_saved_on_windows_is_the_same_recording) {
+TEST(a_copy_with_windows_line_ends_is_refused_for_them) {
   const char *path = scratch_path("windows.jsonl");
-  shell_run("(printf '\\357\\273\\277'; gzip -dc %s | sed 's/$/\\r/') > %s", recorded_rover(),
+  shell_run("gzip -dc %s | sed 's/$/\\r/' > %s", recorded_rover(), path);
+  assert_refused(path, "Windows line ends");
+}
+
+TEST(a_file_of_several_gzip_members_is_one_recording) {
+  const char *path = scratch_path("members.jsonl.gz");
+  const char *whole = recorded_rover();
+  shell_run("(zcat %s | head -c 900 | gzip; zcat %s | tail -c +901 | gzip) > %s", whole, whole,
             path);
-  ASSERT_CONTAINS(contents_of(path), "}\r\n{");
-  ck_assert_int_eq(shell_run("syrtis replay --verify %s", path).status, 0);
-  ck_assert(recording_is(path));
+  ASSERT_CONTAINS(shell_run("syrtis replay --verify %s", path).out, ": verified");
 }
 
 TEST(a_foreign_file_is_refused) {

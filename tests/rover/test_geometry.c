@@ -27,7 +27,8 @@ TEST_LOOP(the_grid_finds_what_a_full_scan_does, 8) {
   const RoverVehicle vehicle = {.front_view = 70, .rear_view = 9};
   Random random = random_seeded((uint64_t)_i, 0);
   RoverTerrain terrain = random_terrain(&random, _i % 4);
-  RoverSight sight = {0};
+  size_t limit = rover_sight_limit(&terrain, &vehicle);
+  RoverSight sight = rover_sight_in(keep(malloc(rover_sight_size(limit))), limit);
   for (int trial = 0; trial < 500; trial++) {
     Vec from = random_point(&random, 200);
     Vec span = random_point(&random, trial % 2 ? 400 : 5);
@@ -54,7 +55,7 @@ TEST_LOOP(the_grid_finds_what_a_full_scan_does, 8) {
     ck_assert(rover_terrain_clearing(&terrain, 1000, from).radius_squared <
               greater(room, 0) * room);
   }
-  rover_sight_free(&sight);
+
   rover_terrain_free(&terrain);
 }
 
@@ -77,8 +78,10 @@ TEST_LOOP(a_thing_is_hidden_if_no_ray_reaches_it, 3) {
   const Map *map = play_map(formatted("rover:forest:%d", _i + 1));
   const RoverMap *forest = map->data;
   RoverBody body = rover_body(forest->runs->start, forest->runs->heading, 0);
-  RoverVision vision = rover_vision(&body, &(RoverVehicle){.front_view = 70, .rear_view = 70});
-  RoverSight sight = {0};
+  const RoverVehicle vehicle = {.front_view = 70, .rear_view = 70};
+  RoverVision vision = rover_vision(&body, &vehicle);
+  size_t limit = rover_sight_limit(&forest->terrain, &vehicle);
+  RoverSight sight = rover_sight_in(keep(malloc(rover_sight_size(limit))), limit);
   rover_sight_add_terrain(&sight, &forest->terrain, &vision);
   rover_sight_cast_shadows(&sight, body.position);
   int hidden = 0;
@@ -87,7 +90,6 @@ TEST_LOOP(a_thing_is_hidden_if_no_ray_reaches_it, 3) {
     hidden += item->hidden;
   }
   ck_assert_int_ge(hidden, 5);
-  rover_sight_free(&sight);
 }
 
 static double path_length(const char *members) {

@@ -76,4 +76,4 @@ static const Strategy greedy = {"greedy", "takes the first pair that it sees", c
                                 receive, free};
 static const Strategy *const strategies[] = {&champion, &greedy, NULL};
 
-const GameBots garden_bots = {"garden", true, strategies};
+const GameBots garden_bots = {.game = "garden", .turn_based = true, .strategies = strategies};

@@ -102,4 +102,4 @@ static const Strategy greedy = {"greedy", "the fresh word that looks most like t
                                 create_greedy, receive, destroy};
 static const Strategy *const strategies[] = {&champion, &greedy, NULL};
 
-const GameBots ladders_bots = {"ladders", true, strategies};
+const GameBots ladders_bots = {.game = "ladders", .turn_based = true, .strategies = strategies};

@@ -148,4 +148,5 @@ static const Strategy simple = {"simple", "the first code that fits every answer
                                 receive, destroy};
 static const Strategy *const strategies[] = {&champion, &knuth, &simple, NULL};
 
-const GameBots mastermind_bots = {"mastermind", true, strategies};
+const GameBots mastermind_bots = {
+    .game = "mastermind", .turn_based = true, .strategies = strategies};

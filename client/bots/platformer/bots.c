@@ -2,4 +2,4 @@
 
 static const Strategy *const strategies[] = {&platformer_champion, &platformer_grid, NULL};
 
-const GameBots platformer_bots = {"platformer", false, strategies};
+const GameBots platformer_bots = {.game = "platformer", .strategies = strategies};

@@ -91,4 +91,4 @@ static const Strategy at_random = {"random", "marks any empty cell", create_rand
                                    free};
 static const Strategy *const strategies[] = {&champion, &at_random, NULL};
 
-const GameBots tictactoe_bots = {"tictactoe", true, strategies};
+const GameBots tictactoe_bots = {.game = "tictactoe", .turn_based = true, .strategies = strategies};

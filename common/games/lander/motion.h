@@ -33,7 +33,8 @@ typedef struct LanderState {
 } LanderState;
 
 static inline Vec lander_thrust_direction(double tilt) {
-  return (Vec){-sin(to_radians(tilt)), cos(to_radians(tilt))};
+  Vec turn = vec_from_degrees(tilt);
+  return (Vec){-turn.y, turn.x};
 }
 
 static inline double lander_mass(const LanderPhysics *physics, double fuel) {

@@ -30,17 +30,19 @@ SoonestBurn lander_soonest_burn(double push, double gravity, double height, Vec 
   if (speed * speed == 0)
     return burn;
   double tangent = half_tilt_tangent(push, gravity, height, velocity);
-  double tilt = 2 * atan(lesser(tangent, 1));
+  double tilt = 2 * trig_atan2(lesser(tangent, 1), 1);
   bool ends_falling =
-      tangent > 0 && velocity.y + (push * cos(tilt) - gravity) * speed / (push * sin(tilt)) <= 0;
+      tangent > 0 &&
+      velocity.y + (push * trig_cos(tilt) - gravity) * speed / (push * trig_sin(tilt)) <= 0;
   if (tangent < 1 && !ends_falling) {
     burn.grazes = velocity.y < 0;
-    tilt = burn.grazes ? acos(lesser((gravity + velocity.y * velocity.y / (2 * height)) / push, 1))
+    tilt = burn.grazes
+               ? trig_acos(lesser((gravity + velocity.y * velocity.y / (2 * height)) / push, 1))
            : height > 0 || velocity.y > 0 ? M_PI / 2
-                                          : acos(gravity / push);
+                                          : trig_acos(gravity / push);
   }
   burn.degrees = to_degrees(tilt);
-  burn.seconds = speed / (push * sin(tilt));
+  burn.seconds = speed / (push * trig_sin(tilt));
   burn.distance = velocity.x * burn.seconds / 2;
   return burn;
 }

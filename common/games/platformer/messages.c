@@ -86,24 +86,24 @@ static bool read_spot(Span *rest, const Level *level, Spot *spot) {
          read_int(rest, 0, level->rows * TILE, &spot->y);
 }
 
-void platformer_write_sighting(Text *out, const Level *level, const Attempt *attempt, Keys keys) {
-  const Body *body = &attempt->body;
+void platformer_write_sighting(Text *out, const Level *level, const Sighting *sighting) {
+  const Body *body = &sighting->body;
   text_put_word(out, "T");
-  text_put_integer(out, attempt->frame * FRAME_MS);
-  text_put_integer(out, attempt->frame);
+  text_put_integer(out, sighting->frame * FRAME_MS);
+  text_put_integer(out, sighting->frame);
   put_spot(out, (Spot){body->x, body->y});
   put_spot(out, (Spot){body->vx, body->vy});
   text_put_word(out, stance_names[body->stance]);
-  put_keys(out, keys);
-  for (int i = 0; i < level->part_count; i++) {
-    const MovingPart *part = &level->parts[i];
+  put_keys(out, sighting->keys);
+  for (int i = 0; i < sighting->part_count; i++) {
+    const SeenPart *part = &sighting->parts[i];
     text_put_word(out, part->deadly ? "e" : "p");
-    put_spot(out, part_at(part, attempt->frame));
+    put_spot(out, part->spot);
     text_put_integer(out, part->width);
   }
   if (level->goal == GOAL_CATCH) {
     text_put_word(out, "t");
-    put_spot(out, target_at(level, attempt->frame));
+    put_spot(out, sighting->target);
     text_put_integer(out, level->body_width);
   }
 }

@@ -29,7 +29,7 @@ typedef struct Sighting {
   Spot target;
 } Sighting;
 
-void platformer_write_sighting(Text *out, const Level *level, const Attempt *attempt, Keys keys);
+void platformer_write_sighting(Text *out, const Level *level, const Sighting *sighting);
 /* The body that comes out is inside the level and outside its blocks. */
 bool platformer_read_sighting(Span rest, const Level *level, Sighting *sighting);
 

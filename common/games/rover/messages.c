@@ -156,3 +156,7 @@ void rover_put_event(Text *message, RoverMessageKind kind, int64_t time_ms) {
   put_letter(message, (int)kind);
   text_put_integer(message, time_ms);
 }
+
+bool rover_is_prompt(char kind, char previous_kind) {
+  return kind == ROVER_TELEMETRY && previous_kind != ROVER_BOUNCED;
+}

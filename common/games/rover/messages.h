@@ -64,3 +64,6 @@ void rover_put_telemetry(Text *message, int64_t time_ms, RoverControls controls,
 void rover_put_object(Text *message, const RoverObject *object);
 /* `B`, `C`, `K` or `S`. */
 void rover_put_event(Text *message, RoverMessageKind kind, int64_t time_ms);
+
+/* Whether a message that starts with `kind` wants a reply: the extra `T` after a `B` does not. */
+bool rover_is_prompt(char kind, char previous_kind);

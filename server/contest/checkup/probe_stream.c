@@ -1,6 +1,6 @@
 #include "server/contest/checkup/probe_stream.h"
 
-#include "server/referee/limits.h"
+#include "common/wire/limits.h"
 
 enum { FIRST_TURNS = 12 };
 
@@ -8,7 +8,7 @@ enum { FIRST_TURNS = 12 };
 static Span front_message(const ProbeStream *stream) {
   Span waiting = text_span(trial_output(stream->trial, stream->seat));
   Span message;
-  return span_cut(&waiting, ';', &message) ? (Span){message.data, message.length + 1} : span_of("");
+  return wire_next(&waiting, &message) ? (Span){message.data, message.length + 1} : span_of("");
 }
 
 bool probe_stream_is_spent(const ProbeStream *stream) {
@@ -24,7 +24,8 @@ bool probe_stream_is_owed(const ProbeStream *stream) {
 }
 
 static void note_delivered(ProbeStream *stream, Span message) {
-  bool is_prompt = message.data[0] == 'T' && stream->last_kind != 'B';
+  const Game *game = trial_setup(stream->trial)->map->game;
+  bool is_prompt = wire_is_prompt(game->is_prompt, message.data[0], stream->last_kind);
   if (message.data[0] == 'T' && stream->last_kind == 'E')
     stream->run_commands = 0;
   stream->prompts += is_prompt;
@@ -58,11 +59,10 @@ void probe_stream_deliver(ProbeStream *stream, Text *out) {
 void probe_stream_receive(ProbeStream *stream, Span bytes) {
   text_add_span(&stream->unfinished, bytes);
   Span rest = text_span(&stream->unfinished);
-  for (Span message; span_cut(&rest, ';', &message);) {
-    Span words = message;
-    Span first = span_word(&words);
-    bool is_ok = span_is(first, "ok");
-    bool is_command = first.length && !is_ok && !span_is(first, "D");
+  for (Span message; wire_next(&rest, &message);) {
+    BotMessageKind kind = wire_classify(message);
+    bool is_ok = kind == BOT_OK;
+    bool is_command = kind == BOT_COMMAND;
     stream->oks += is_ok;
     stream->commands += is_command;
     stream->run_commands += is_command;

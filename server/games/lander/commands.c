@@ -17,71 +17,73 @@ static const char *read_controls(const LanderMission *mission, Span *rest, Lande
   return NULL;
 }
 
-static const char *take_plan(LanderHelm *helm, const LanderMission *mission, int64_t step,
+static const char *take_plan(LanderCommands *commands, const LanderMission *mission, int64_t step,
                              Span *rest) {
   int64_t start_ms;
   if (!span_integer(rest, &start_ms) || start_ms < 0 || start_ms % mission->step_ms)
     return "a plan starts with the time of a step";
-  helm->plan_start = start_ms / mission->step_ms;
-  helm->late_steps = step > helm->plan_start ? step - helm->plan_start : 0;
+  commands->plan_start = start_ms / mission->step_ms;
+  commands->late_steps = step > commands->plan_start ? step - commands->plan_start : 0;
   const char *cause;
   do {
-    if (helm->plan_length == LANDER_PLAN_LIMIT)
+    if (commands->plan_length == LANDER_PLAN_LIMIT)
       return "a plan holds at most 32 steps";
-    cause = read_controls(mission, rest, &helm->plan[helm->plan_length++]);
+    cause = read_controls(mission, rest, &commands->plan[commands->plan_length++]);
   } while (!cause && span_trim(*rest).length);
   return cause;
 }
 
-static bool take_key(LanderHelm *helm, const LanderMission *mission, const LanderState *state,
-                     Span word) {
+static bool take_key(LanderCommands *commands, const LanderMission *mission,
+                     const LanderState *state, Span word) {
   double full = mission->physics.most_power;
   double notch = mission->whole_numbers ? ceil(full / POWER_NOTCHES) : full / POWER_NOTCHES;
   if (span_is(word, "left") || span_is(word, "right")) {
-    helm->turning = helm->tapped = span_is(word, "left") ? 1 : -1;
+    commands->turning = commands->tapped = span_is(word, "left") ? 1 : -1;
   } else if (span_is(word, "steady")) {
-    if (helm->turning)
-      helm->asked.tilt = state->controls.tilt;
-    helm->turning = 0;
+    if (commands->turning)
+      commands->asked.tilt = state->controls.tilt;
+    commands->turning = 0;
   } else if (span_is(word, "upright")) {
-    helm->asked.tilt = helm->turning = helm->tapped = 0;
+    commands->asked.tilt = commands->turning = commands->tapped = 0;
   } else if (span_is(word, "burn") || span_is(word, "cut")) {
-    helm->asked.power = span_is(word, "burn") ? full : 0;
+    commands->asked.power = span_is(word, "burn") ? full : 0;
   } else if (span_is(word, "more") || span_is(word, "less")) {
-    helm->asked.power += span_is(word, "more") ? notch : -notch;
+    commands->asked.power += span_is(word, "more") ? notch : -notch;
   } else {
     return false;
   }
   return true;
 }
 
-const char *lander_helm_command(LanderHelm *helm, const LanderMission *mission,
-                                const LanderState *state, int64_t step, Span command) {
+const char *lander_commands_take(LanderCommands *commands, const LanderMission *mission,
+                                 const LanderState *state, int64_t step, Span command) {
   Span word = span_word(&command);
   const char *cause = NULL;
-  helm->plan_length = 0;
+  commands->plan_length = 0;
   if (span_is(word, "set") || span_is(word, "plan")) {
-    helm->turning = helm->tapped = 0;
-    cause = span_is(word, "set") ? read_controls(mission, &command, &helm->asked)
-                                 : take_plan(helm, mission, step, &command);
-  } else if (!take_key(helm, mission, state, word)) {
+    commands->turning = commands->tapped = 0;
+    cause = span_is(word, "set") ? read_controls(mission, &command, &commands->asked)
+                                 : take_plan(commands, mission, step, &command);
+  } else if (!take_key(commands, mission, state, word)) {
     cause = "the commands are set, plan, left, right, steady, upright, burn, cut, more and less";
   }
   return !cause && span_trim(command).length ? "there is more after the command" : cause;
 }
 
-void lander_helm_settle(LanderHelm *helm, const LanderMission *mission, int64_t step) {
+void lander_commands_settle(LanderCommands *commands, const LanderMission *mission, int64_t step) {
   const LanderPhysics *physics = &mission->physics;
-  int64_t index = step - helm->plan_start;
-  if (helm->plan_length && index >= 0)
-    helm->asked = helm->plan[index < helm->plan_length ? index : helm->plan_length - 1];
-  if (helm->turning || helm->tapped)
-    helm->asked.tilt = physics->most_tilt * (helm->turning ? helm->turning : helm->tapped);
-  helm->asked.power = clamp(helm->asked.power, physics->least_power, physics->most_power);
+  int64_t index = step - commands->plan_start;
+  if (commands->plan_length && index >= 0)
+    commands->asked =
+        commands->plan[index < commands->plan_length ? index : commands->plan_length - 1];
+  if (commands->turning || commands->tapped)
+    commands->asked.tilt =
+        physics->most_tilt * (commands->turning ? commands->turning : commands->tapped);
+  commands->asked.power = clamp(commands->asked.power, physics->least_power, physics->most_power);
 }
 
-void lander_helm_release(LanderHelm *helm, const LanderState *state) {
-  if (helm->tapped && !helm->turning)
-    helm->asked.tilt = state->controls.tilt;
-  helm->tapped = 0;
+void lander_commands_release(LanderCommands *commands, const LanderState *state) {
+  if (commands->tapped && !commands->turning)
+    commands->asked.tilt = state->controls.tilt;
+  commands->tapped = 0;
 }

@@ -44,23 +44,24 @@ static void draw_part(Scene *scene, const Part *part, Vec position, double degre
 
 static void draw_rocket(const LanderFlight *flight, Scene *scene, Vec feet, double up) {
   double size = lander_drawn_size(&flight->map->mission);
-  double degrees = up + flight->state.controls.tilt;
-  bool flying = flight->outcome == LANDER_FLYING;
-  double throttle = flying ? flight->state.controls.power / flight->physics.most_power : 0;
+  double degrees = up + flight->world.state.controls.tilt;
+  bool flying = flight->world.outcome == LANDER_FLYING;
+  double throttle =
+      flying ? flight->world.state.controls.power / flight->world.physics.most_power : 0;
   Vec nozzle = vec_along(feet, vec_from_degrees(degrees), 0.1 * size);
   for (size_t i = 0; i < COUNT_OF(FLAMES); i++)
     draw_part(scene, &FLAMES[i], nozzle, degrees, size * throttle * (1.5 - 0.45 * (double)i));
   for (size_t i = 0; i < COUNT_OF(ROCKET); i++)
     draw_part(scene, &ROCKET[i], feet, degrees, size);
-  if (flight->outcome == LANDER_CRASHED || flight->outcome == LANDER_TOO_FAST ||
-      flight->outcome == LANDER_TILTED)
+  if (flight->world.outcome == LANDER_CRASHED || flight->world.outcome == LANDER_TOO_FAST ||
+      flight->world.outcome == LANDER_TILTED)
     for (size_t i = 0; i < COUNT_OF(BLASTS); i++)
       draw_part(scene, &BLASTS[i], nozzle, up + 40 * (double)i, size * (1.3 - 0.6 * (double)i));
 }
 
 static void draw_gauges(const LanderFlight *flight, Scene *scene, double height) {
   const LanderMission *mission = &flight->map->mission;
-  const LanderState *state = &flight->state;
+  const LanderState *state = &flight->world.state;
   double drop = mission->start.position.y - lander_ground_extent(&mission->ground).low.y;
   double fast =
       ceil(greater(vec_length(mission->start.velocity), sqrt(2 * mission->physics.gravity * drop)));
@@ -77,10 +78,10 @@ static void draw_gauges(const LanderFlight *flight, Scene *scene, double height)
 void lander_draw_frame(const void *world, Scene *scene) {
   const LanderFlight *flight = world;
   const LanderMission *mission = &flight->map->mission;
-  Vec position = flight->state.position;
-  double radius = flight->physics.radius, size = lander_drawn_size(mission);
+  Vec position = flight->world.state.position;
+  double radius = flight->world.physics.radius, size = lander_drawn_size(mission);
   /* Whole laps are added back, so that the view never spins round at the seam. */
-  double up = lander_up_degrees(radius, position.x) - 360 * (double)flight->laps;
+  double up = lander_up_degrees(radius, position.x) - 360 * (double)flight->world.laps;
   /* From a little above, since a wreck lies in the ground and has none below it. */
   double height =
       position.y - lander_ground_below(&mission->ground, vec_add(position, (Vec){0, 1}));

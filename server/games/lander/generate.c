@@ -254,7 +254,8 @@ static void draft_flats(Draft *draft) {
 static void add_rocket(Draft *draft, Text *map) {
   /* The exhaust speed is chosen to make fuel this share of the starting mass. */
   double fuel_share = between(draft, 0.2, 0.4), mass = round(between(draft, 800, 4000));
-  double exhaust_speed = draft->speed_budget / -log(1 - fuel_share), thrust = draft->push * mass;
+  double exhaust_speed = draft->speed_budget / -trig_log(1 - fuel_share),
+         thrust = draft->push * mass;
   double fuel = round(mass * fuel_share), turn_lag = between(draft, 0, 0.25);
   text_format(map,
               "  \"rocket\": {\n    \"dry_mass\": %.0f, \"fuel\": %.0f, \"fuel_mass\": 1, "

@@ -1,7 +1,7 @@
 /* What the lander looks like. */
 #pragma once
 
-#include "server/games/lander/world.h"
+#include "server/games/lander/protocol.h"
 
 void lander_draw_backdrop(const void *map, Scene *scene);
 void lander_draw_frame(const void *world, Scene *scene);

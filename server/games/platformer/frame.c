@@ -1,7 +1,7 @@
 /* What moves: coins, platforms, enemies, the target and the player. */
 #include "common/base/alloc.h"
+#include "server/games/platformer/protocol.h"
 #include "server/games/platformer/scene.h"
-#include "server/games/platformer/world.h"
 
 typedef struct Suit {
   Style cloth, trim, visor;
@@ -48,7 +48,7 @@ static void draw_astronaut(Scene *scene, const Suit *suit, Pose pose, double str
 }
 
 static double stride_at(int distance) {
-  return sin(2 * M_PI * distance / STRIDE_LENGTH);
+  return trig_sin(2 * M_PI * distance / STRIDE_LENGTH);
 }
 
 static Pose pose_at(const Level *level, Spot spot, int facing) {
@@ -88,9 +88,9 @@ static void draw_target(Scene *scene, const Level *level, int frame) {
 }
 
 void platformer_draw_frame(const void *context, Scene *scene) {
-  const PlatformerWorld *world = context;
-  const Level *level = &world->map->level;
-  const Attempt *attempt = &world->attempt;
+  const PlatformerPlay *play = context;
+  const Level *level = &play->map->level;
+  const Attempt *attempt = &play->world.attempt;
   const Body *body = &attempt->body;
   draw_coins(scene, level, &attempt->purse);
   for (int i = 0; i < level->part_count; i++)
@@ -103,7 +103,7 @@ void platformer_draw_frame(const void *context, Scene *scene) {
                   : body->stance == STANCE_AIR  ? 1
                   : body->vx                    ? stride_at(body->x)
                                                 : .6;
-  Pose pose = pose_at(level, (Spot){body->x, body->y}, world->facing);
+  Pose pose = pose_at(level, (Spot){body->x, body->y}, play->world.facing);
   draw_astronaut(scene, &player_suit, pose, stride);
   scene_focus(scene, vec_along(pose.low, pose.size, .5), CAMERA_REACH, 90);
   scene_gauge(scene, "speed", "units/frame", abs(body->vx), 0, top_speed(&level->movement));

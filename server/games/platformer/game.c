@@ -1,7 +1,7 @@
 #include "server/games/platformer/generate.h"
 #include "server/games/platformer/import.h"
+#include "server/games/platformer/protocol.h"
 #include "server/games/platformer/scene.h"
-#include "server/games/platformer/world.h"
 
 static void *load(Json root, MapFiles *files, MapFacts *facts) {
   (void)files;
@@ -78,7 +78,7 @@ const Game platformer_game = {
     .open = platformer_open,
     .close = platformer_close,
     .start_run = platformer_start_run,
-    .step = platformer_step_world,
+    .step = platformer_play_step,
     .draw_backdrop = platformer_draw_backdrop,
     .draw_frame = platformer_draw_frame,
 };

@@ -1,7 +1,7 @@
 #include "server/games/rover/describe.h"
 
+#include "common/games/rover/score.h"
 #include "server/games/rover/path.h"
-#include "server/games/rover/score.h"
 
 static void add_tenths(cJSON *object, const char *key, double value) {
   if (isfinite(value))
@@ -37,13 +37,13 @@ static void describe_runs(const RoverMap *map, cJSON *report) {
   cJSON *table = cJSON_CreateArray();
   cJSON *warnings = cJSON_CreateArray();
   int64_t work = ROVER_PATH_WORK;
-  RoverTally tally = {0};
+  RoverBestRuns best = {0};
   Text warning = {0};
   for (size_t i = 0; i < map->run_count; i++) {
     const RoverRun *run = &map->runs[i];
     double length = rover_path_length(map, run->start, 0, &work);
     double time_ms = rover_path_time_ms(&map->rover, length);
-    rover_tally_add(&tally, time_ms);
+    rover_best_runs_add(&best, time_ms);
     cJSON *row = cJSON_CreateObject();
     cJSON_AddItemToArray(table, row);
     cJSON_AddNumberToObject(row, "run", (double)i + 1);
@@ -60,7 +60,7 @@ static void describe_runs(const RoverMap *map, cJSON *report) {
     }
   }
   text_free(&warning);
-  add_tenths(report, "path_score", rover_tally_total(&tally));
+  add_tenths(report, "path_score", rover_best_runs_total(&best));
   cJSON_AddItemToObject(report, "starts", table);
   cJSON_AddItemToObject(report, "warnings", warnings);
 }

@@ -1,17 +1,19 @@
+#include "common/games/rover/score.h"
 #include "server/games/rover/describe.h"
 #include "server/games/rover/generate.h"
+#include "server/games/rover/protocol.h"
 #include "server/games/rover/scene.h"
-#include "server/games/rover/score.h"
 #include "server/games/rover/traps.h"
-#include "server/games/rover/world.h"
 
 static const Rules rules[] = {
-    {.name = "task", .summary = "what the 2008 task text says", .detail = &rover_rules_task},
+    {.name = "task",
+     .summary = "what the 2008 task text says",
+     .detail = &(const RoverRuleSet){ROVER_RULES_TASK}},
     {.name = "2008",
      .summary = "the organisers' simulator, byte for byte",
      .strict_whitespace = true,
      .carries_commands = true,
-     .detail = &rover_rules_2008},
+     .detail = &(const RoverRuleSet){ROVER_RULES_2008}},
     {0},
 };
 
@@ -32,10 +34,10 @@ static const EventName events[] = {
     {"B", "bounce"}, {"C", "crater"}, {"K", "caught"}, {"S", "home"}, {0}};
 
 static double trial_score(const RunResult *runs, int count) {
-  RoverTally tally = {0};
+  RoverBestRuns best = {0};
   for (int i = 0; i < count; i++)
-    rover_tally_add(&tally, runs[i].score);
-  return rover_tally_total(&tally);
+    rover_best_runs_add(&best, runs[i].score);
+  return rover_best_runs_total(&best);
 }
 
 const Game rover_game = {
@@ -43,6 +45,7 @@ const Game rover_game = {
     .summary = "drive home past boulders, craters and Martians (ICFP 2008)",
     .unannounced = true,
     .pause_ms = 1000,
+    .is_prompt = rover_is_prompt,
     .rules = rules,
     .styles = rover_styles,
     .keys = keys,
@@ -52,11 +55,11 @@ const Game rover_game = {
     .free_map = rover_map_free,
     .describe = rover_describe,
     .generate = rover_generate,
-    .open = rover_world_open,
-    .close = rover_world_close,
-    .start_run = rover_world_start_run,
-    .step = rover_world_step,
-    .quiet_until = rover_world_quiet_until,
+    .open = rover_open,
+    .close = rover_close,
+    .start_run = rover_start_run,
+    .step = rover_play_step,
+    .quiet_until = rover_quiet_until,
     .trial_score = trial_score,
     .draw_backdrop = rover_draw_backdrop,
     .draw_frame = rover_draw_frame,

@@ -1,7 +1,5 @@
 #include "server/games/rover/herd.h"
 
-#include "common/base/alloc.h"
-
 #define FAR_AWAY 1e30       /* empty places are stepped too, where they can meet nothing */
 #define FASTEST_TURN 1440.0 /* degrees a second; beyond this rover_series_turn() goes wrong */
 
@@ -12,20 +10,9 @@
 #define WITH_WIDE_VECTORS
 #endif
 
-void rover_herd_clear(RoverHerd *herd, size_t count) {
-  size_t packs = (count + ROVER_PACK_SIZE - 1) / ROVER_PACK_SIZE;
-  if (packs > herd->pack_capacity) {
-    free(herd->packs);
-    herd->packs = NEW(RoverPack, herd->pack_capacity = packs);
-  }
-  herd->count = count;
-  for (size_t i = 0; i < packs * ROVER_PACK_SIZE; i++)
+void rover_herd_clear(RoverPack *herd, size_t count) {
+  for (size_t i = 0; i < rover_pack_count(count) * ROVER_PACK_SIZE; i++)
     rover_martian_remove(rover_martian(herd, i));
-}
-
-void rover_herd_free(RoverHerd *herd) {
-  free(herd->packs);
-  *herd = (RoverHerd){0};
 }
 
 static inline void store(RoverPack *pack, size_t lane, const RoverBody *body) {
@@ -95,7 +82,8 @@ WITH_WIDE_VECTORS static int step_packs(RoverPack *packs, size_t count, RoverVeh
   return alerts;
 }
 
-int rover_herd_step(RoverHerd *herd, const RoverVehicle *vehicle, Vec rover, double reach) {
-  return step_packs(herd->packs, (herd->count + ROVER_PACK_SIZE - 1) / ROVER_PACK_SIZE, *vehicle,
-                    rover.x, rover.y, reach + vehicle->accel * ROVER_STEP_S * ROVER_STEP_S);
+int rover_herd_step(RoverPack *herd, size_t count, const RoverVehicle *vehicle, Vec rover,
+                    double reach) {
+  return step_packs(herd, rover_pack_count(count), *vehicle, rover.x, rover.y,
+                    reach + vehicle->accel * ROVER_STEP_S * ROVER_STEP_S);
 }

@@ -14,17 +14,15 @@ typedef struct RoverPack {
   RoverLanes clearing_x, clearing_y, clearing_squared;
   RoverLanes wander; /* degrees to the left of its heading in which it likes to roam */
   bool present[ROVER_PACK_SIZE];
+  bool reported[ROVER_PACK_SIZE]; /* in the last `T`; kept only where the rules ask */
 } RoverPack;
 
-/* {0} is empty. */
-typedef struct RoverHerd {
-  RoverPack *packs;
-  size_t count, pack_capacity;
-} RoverHerd;
+static inline size_t rover_pack_count(size_t martians) {
+  return (martians + ROVER_PACK_SIZE - 1) / ROVER_PACK_SIZE;
+}
 
-/* Makes `count` places, all empty. It allocates only for more than ever before. */
-void rover_herd_clear(RoverHerd *herd, size_t count);
-void rover_herd_free(RoverHerd *herd);
+/* Empties the packs that hold `count` Martians. */
+void rover_herd_clear(RoverPack *herd, size_t count);
 
 /* One place in a herd. */
 typedef struct RoverMartian {
@@ -32,8 +30,8 @@ typedef struct RoverMartian {
   size_t lane;
 } RoverMartian;
 
-static inline RoverMartian rover_martian(const RoverHerd *herd, size_t index) {
-  return (RoverMartian){&herd->packs[index / ROVER_PACK_SIZE], index % ROVER_PACK_SIZE};
+static inline RoverMartian rover_martian(const RoverPack *herd, size_t index) {
+  return (RoverMartian){(RoverPack *)&herd[index / ROVER_PACK_SIZE], index % ROVER_PACK_SIZE};
 }
 
 static inline bool rover_martian_is_present(RoverMartian martian) {
@@ -75,4 +73,5 @@ enum { HERD_NEAR_ROVER = 1, HERD_STRAYED = 2 };
 
 /* Makes one step. Gives HERD_STRAYED if a Martian is outside its clearing, and HERD_NEAR_ROVER if
  * one may have come within `reach` of `rover`. */
-int rover_herd_step(RoverHerd *herd, const RoverVehicle *vehicle, Vec rover, double reach);
+int rover_herd_step(RoverPack *herd, size_t count, const RoverVehicle *vehicle, Vec rover,
+                    double reach);

@@ -47,8 +47,8 @@ void rover_scatter(RoverDraft *draft, const RoverScatter *scatter) {
   for (int i = 0; i < throws; i++) {
     /* Large ones first, while there is still room for them; small ones are the commoner. */
     double smallness = 1 - (i + between(draft, 0, 1)) / throws;
-    double radius =
-        scatter->least_radius + (scatter->most_radius - scatter->least_radius) * pow(smallness, 3);
+    double radius = scatter->least_radius +
+                    (scatter->most_radius - scatter->least_radius) * trig_pow(smallness, 3);
     Vec centre = rover_draft_point(draft);
     bool crater = between(draft, 0, 1) < scatter->crater_share;
     if (!crowds_an_end(draft->map, centre, radius) &&

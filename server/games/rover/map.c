@@ -1,7 +1,8 @@
 #include "server/games/rover/map.h"
 
 #include "common/base/alloc.h"
-#include "server/games/rover/score.h"
+#include "common/games/rover/score.h"
+#include "server/games/rover/sight.h"
 
 #define LENGTH_LIMIT 1e7
 #define RATE_LIMIT 1e6 /* of speeds, accelerations and angles */
@@ -125,6 +126,10 @@ void *rover_map_load(Json root, MapFiles *files, MapFacts *facts) {
   if (json_ok(root)) {
     rover_terrain_index(&map->terrain);
     format_discs(map);
+    for (size_t i = 0; i < map->run_count; i++)
+      if (map->runs[i].enemy_count > map->most_martians)
+        map->most_martians = map->runs[i].enemy_count;
+    map->sight_limit = map->most_martians + rover_sight_limit(&map->terrain, &map->rover);
     facts->runs = (int)map->run_count;
     facts->worst_score = (double)rover_run_score(map->time_limit_ms, ROVER_FELL, 0);
   }

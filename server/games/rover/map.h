@@ -36,6 +36,8 @@ typedef struct RoverMap {
   RoverTerrain terrain;
   RoverRun *runs;
   size_t run_count;
+  size_t most_martians; /* in any run */
+  size_t sight_limit;   /* the most discs and Martians that can be in view */
   /* Each disc as telemetry shows it, made once: disc i runs from text_starts[i] to the next. */
   Text disc_text;
   uint32_t *text_starts;

@@ -18,50 +18,51 @@ typedef struct Goal {
   double speed; /* the most at which to go there */
 } Goal;
 
-static Goal roam(RoverWorld *world, const RoverBody *body, double *wander) {
+static Goal roam(RoverWorld *world, const RoverMap *map, const RoverBody *body, double *wander) {
   *wander = 0.97 * *wander + random_uniform(&world->random, -1.5, 1.5);
   Vec way = vec_rotate(body->direction, rover_small_turn(clamp(*wander, -8, 8)));
-  double distance = lesser(ROAM_DISTANCE, world->map->size / 4);
+  double distance = lesser(ROAM_DISTANCE, map->size / 4);
   Vec end = vec_along(body->position, way, distance);
-  bool leaving = greater(fabs(end.x), fabs(end.y)) > world->map->size / 2;
+  bool leaving = greater(fabs(end.x), fabs(end.y)) > map->size / 2;
   if (leaving)
     way = vec_unit(vec_scale(body->position, -1));
-  return (Goal){vec_scale(way, distance), ROAM_PACE * world->map->martian.max_speed};
+  return (Goal){vec_scale(way, distance), ROAM_PACE * map->martian.max_speed};
 }
 
 /* Where the rover will be when the Martian gets there, if neither turns. */
-static Goal intercept(const RoverWorld *world, const RoverBody *body) {
+static Goal intercept(const RoverWorld *world, const RoverMap *map, const RoverBody *body) {
   Vec offset = vec_sub(world->rover.position, body->position);
   Vec velocity = vec_scale(world->rover.direction, world->rover.speed);
-  double pace = greater((body->speed + world->map->martian.max_speed) / 2, CREEP_SPEED);
+  double pace = greater((body->speed + map->martian.max_speed) / 2, CREEP_SPEED);
   double receding = vec_dot(velocity, vec_unit(offset));
   double seconds = vec_length(offset) / greater(pace - receding, pace / 2);
   return (Goal){vec_along(offset, velocity, lesser(seconds, LONGEST_LEAD_S)), INFINITY};
 }
 
 /* Stands between home and the rover, or near home while it senses none. */
-static Goal guard(const RoverWorld *world, const RoverBody *body, bool senses_rover) {
+static Goal guard(const RoverWorld *world, const RoverMap *map, const RoverBody *body,
+                  bool senses_rover) {
   Vec rover = world->rover.position;
   if (senses_rover && vec_distance(rover, body->position) < POUNCE_DISTANCE &&
       vec_length(rover) < POST_DISTANCE + POUNCE_DISTANCE)
-    return intercept(world, body);
+    return intercept(world, map, body);
   Vec post = vec_scale(vec_unit(senses_rover ? rover : body->position), POST_DISTANCE);
   Vec offset = vec_sub(post, body->position);
   double way_left = vec_length(offset) - POST_RADIUS;
   if (way_left <= 0)
     return (Goal){post, 0};
-  return (Goal){offset, sqrt(world->map->martian.brake * way_left)};
+  return (Goal){offset, sqrt(map->martian.brake * way_left)};
 }
 
-static Goal choose_goal(RoverWorld *world, const RoverEnemy *nature, const RoverBody *body,
-                        double *wander) {
+static Goal choose_goal(RoverWorld *world, const RoverMap *map, const RoverEnemy *nature,
+                        const RoverBody *body, double *wander) {
   Vec offset = vec_sub(world->rover.position, body->position);
   bool senses_rover = vec_dot(offset, offset) < nature->view * nature->view;
   if (nature->ai == AI_GUARD)
-    return guard(world, body, senses_rover);
+    return guard(world, map, body, senses_rover);
   if (nature->ai == AI_WANDER || !senses_rover)
-    return roam(world, body, wander);
-  return nature->ai == AI_PURSUE ? intercept(world, body) : (Goal){offset, INFINITY};
+    return roam(world, map, body, wander);
+  return nature->ai == AI_PURSUE ? intercept(world, map, body) : (Goal){offset, INFINITY};
 }
 
 /* The ray starts a berth ahead, so that an obstacle close behind does not block every way. */
@@ -103,11 +104,10 @@ static double cornering_speed(const RoverVehicle *vehicle, double angle, double 
   return vehicle->hard_turn * distance / (2 * fabs(angle) + 1);
 }
 
-RoverControls martian_ai_think(RoverWorld *world, const RoverEnemy *nature, const RoverBody *body,
-                               double *wander) {
-  const RoverMap *map = world->map;
+RoverControls martian_ai_think(RoverWorld *world, const RoverMap *map, const RoverEnemy *nature,
+                               const RoverBody *body, double *wander) {
   const RoverVehicle *vehicle = &map->martian;
-  Goal goal = choose_goal(world, nature, body, wander);
+  Goal goal = choose_goal(world, map, nature, body, wander);
   double distance = vec_length(goal.offset);
   Vec way = vec_unit(goal.offset);
   double quarter_turn_s = lesser(90 / vehicle->hard_turn, 4);

@@ -2,9 +2,9 @@
  * in the way. */
 #pragma once
 
-#include "server/games/rover/world.h"
+#include "server/games/rover/rules.h"
 
 enum { MARTIAN_AI_THINK_MS = 100 };
 
-RoverControls martian_ai_think(RoverWorld *world, const RoverEnemy *nature, const RoverBody *body,
-                               double *wander);
+RoverControls martian_ai_think(RoverWorld *world, const RoverMap *map, const RoverEnemy *nature,
+                               const RoverBody *body, double *wander);

@@ -4,7 +4,7 @@
 #include "server/games/rover/path.h"
 
 #include "common/base/heap.h"
-#include "server/games/rover/score.h"
+#include "common/games/rover/score.h"
 
 #define GRAZE 1e-6 /* a line may cut this deep into a disc */
 #define FULL_TURN (2 * M_PI)
@@ -57,7 +57,7 @@ static double positive_angle(double angle) {
 static double turn_to(const Arrival *from, Vec heading) {
   if (from->radius == 0)
     return 0;
-  double angle = atan2(vec_cross(from->heading, heading), vec_dot(from->heading, heading));
+  double angle = trig_atan2(vec_cross(from->heading, heading), vec_dot(from->heading, heading));
   return positive_angle(from->radius > 0 ? angle : -angle);
 }
 
@@ -67,7 +67,7 @@ static double turn_until(const Arrival *at, Vec outward, double cosine) {
   if (!(fabs(cosine) < 1))
     return FULL_TURN;
   Vec heading = vec_scale((Vec){-outward.y, outward.x}, at->radius);
-  return turn_to(at, heading) - acos(cosine);
+  return turn_to(at, heading) - trig_acos(cosine);
 }
 
 static double find_free_turn(const Search *search, const Arrival *at) {
@@ -141,7 +141,7 @@ static void try_line(Search *search, const Arrival *from, uint32_t disc, Vec cen
 }
 
 static void expand(Search *search, Arrival from) {
-  from.least_cosine = cos(lesser(from.free_turn, M_PI)) - GRAZE;
+  from.least_cosine = trig_cos(lesser(from.free_turn, M_PI)) - GRAZE;
   try_line(search, &from, NONE, (Vec){0, 0}, 0);
   for (size_t i = 0; i<search->candidate_count && * search->work> 0; i++) {
     const RoverDisc *disc = &search->map->terrain.discs[search->candidates[i]];
@@ -253,9 +253,10 @@ double rover_path_time_ms(const RoverVehicle *vehicle, double length) {
 
 double rover_path_score(const RoverMap *map) {
   int64_t work = ROVER_PATH_WORK;
-  RoverTally tally = {0};
+  RoverBestRuns best = {0};
   for (size_t i = 0; i < map->run_count; i++)
-    rover_tally_add(&tally, rover_path_time_ms(
-                                &map->rover, rover_path_length(map, map->runs[i].start, 0, &work)));
-  return rover_tally_total(&tally);
+    rover_best_runs_add(
+        &best,
+        rover_path_time_ms(&map->rover, rover_path_length(map, map->runs[i].start, 0, &work)));
+  return rover_best_runs_total(&best);
 }

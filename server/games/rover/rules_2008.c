@@ -1,6 +1,6 @@
 /* Every oddity of the organisers' 2008 simulator, as measured from outside. Much of this is
  * plainly not what its authors meant; it is here so that old scores can be compared. */
-#include "server/games/rover/world.h"
+#include "server/games/rover/rules.h"
 
 enum { POLL_MS = 50 };
 
@@ -68,21 +68,47 @@ static bool hides(const RoverDisc *boulder, const RoverDisc *target, Vec eye) {
   return entry >= 0 && entry < target->radius;
 }
 
-static void hide(RoverSight *sight, Vec eye) {
+static bool covers(const RoverDisc *cover, const RoverDisc *target, Vec eye) {
   const double rounding = 1e-6;
-  if (!sight->count)
-    return;
+  double gap = vec_distance(cover->centre, eye) - cover->radius - rounding;
+  return cover->kind == ROVER_BOULDER && gap >= -2 * rounding && gap < target->radius &&
+         (target->kind != ROVER_BOULDER || target->index != cover->index) &&
+         hides(cover, target, eye);
+}
+
+static void hide(RoverSight *sight, Vec eye) {
   RoverSighting *end = sight->items + sight->count;
   double widest = 0;
   for (const RoverSighting *item = sight->items; item < end; item++)
     widest = greater(widest, item->disc.radius);
   for (const RoverSighting *cover = sight->items; cover < end; cover++) {
-    double gap = vec_distance(cover->disc.centre, eye) - cover->disc.radius - rounding;
-    if (gap >= widest || gap < -2 * rounding || cover->disc.kind != ROVER_BOULDER)
-      continue;
-    for (RoverSighting *item = sight->items; item < end; item++)
-      if (gap < item->disc.radius && item != cover && !item->hidden)
-        item->hidden = hides(&cover->disc, &item->disc, eye);
+    double reach = cover->disc.radius + widest + ROVER_RADIUS;
+    if (vec_distance_squared(cover->disc.centre, eye) < reach * reach)
+      for (RoverSighting *item = sight->items; item < end; item++)
+        item->hidden |= covers(&cover->disc, &item->disc, eye);
+  }
+}
+
+/* Whether a `T` from this place shows the disc: what hide() would find, for one disc alone. */
+static bool is_shown(const RoverMap *map, const RoverVision *vision, Vec eye,
+                     const RoverDisc *disc) {
+  if (!rover_vision_reaches(vision, disc->centre, disc->radius))
+    return false;
+  for (RoverNearby near = rover_nearby(&map->terrain, eye, eye, disc->radius + ROVER_RADIUS);
+       rover_nearby_next(&near);)
+    if (covers(near.disc, disc, eye) &&
+        rover_vision_reaches(vision, near.disc->centre, near.disc->radius))
+      return false;
+  return true;
+}
+
+static void note_telemetry(RoverWorld *world, const RoverMap *map) {
+  RoverVision vision = rover_vision(&world->rover, &map->rover);
+  world->viewpoint = world->rover;
+  for (uint32_t i = 0; i < world->martian_count; i++) {
+    RoverMartian martian = rover_martian(world->herd, i);
+    RoverDisc disc = {rover_martian_position(martian), ROVER_MARTIAN_RADIUS, i, ROVER_MARTIAN};
+    martian.pack->reported[martian.lane] = is_shown(map, &vision, world->rover.position, &disc);
   }
 }
 
@@ -98,26 +124,28 @@ static bool past_edge(const RoverMap *map, Vec position) {
 }
 
 /* What was not in the last `T` does not exist for the rover. */
-static RoverContact rover_contact(const RoverWorld *world, Vec from) {
+static RoverContact rover_contact(const RoverWorld *world, const RoverMap *map, Vec from) {
   (void)from;
   Vec position = world->rover.position;
-  if (past_edge(world->map, position))
+  if (past_edge(map, position))
     return (RoverContact){.kind = TOUCHES_EDGE};
-  for (size_t i = 0; i < world->sight.count; i++) {
-    const RoverDisc *disc = &world->sight.items[i].disc;
-    if (world->sight.items[i].hidden)
-      continue;
-    if (disc->kind == ROVER_MARTIAN) {
-      RoverMartian martian = rover_martian(&world->herd, disc->index);
-      if (rover_martian_is_present(martian) &&
-          touches(position, ROVER_RADIUS, rover_martian_position(martian), disc->radius))
-        return (RoverContact){.kind = TOUCHES_MARTIAN};
-    } else if (touches(position, disc->kind == ROVER_BOULDER ? ROVER_RADIUS : 0, disc->centre,
-                       disc->radius)) {
-      return (RoverContact){TOUCHES_DISC, disc, position};
-    }
+  for (size_t i = 0; i < world->martian_count; i++) {
+    RoverMartian martian = rover_martian(world->herd, i);
+    if (rover_martian_is_present(martian) && martian.pack->reported[martian.lane] &&
+        touches(position, ROVER_RADIUS, rover_martian_position(martian), ROVER_MARTIAN_RADIUS))
+      return (RoverContact){.kind = TOUCHES_MARTIAN};
   }
-  return (RoverContact){0};
+  RoverVision vision = rover_vision(&world->viewpoint, &map->rover);
+  const RoverDisc *first = NULL;
+  for (RoverNearby near = rover_nearby(&map->terrain, position, position, ROVER_RADIUS);
+       rover_nearby_next(&near);) {
+    double body_radius = near.disc->kind == ROVER_BOULDER ? ROVER_RADIUS : 0;
+    if (touches(position, body_radius, near.disc->centre, near.disc->radius) &&
+        (!first || near.disc->index < first->index) &&
+        is_shown(map, &vision, world->viewpoint.position, near.disc))
+      first = near.disc;
+  }
+  return (RoverContact){first ? TOUCHES_DISC : TOUCHES_NOTHING, first, position};
 }
 
 static RoverContact martian_contact(const RoverMap *map, Vec from, Vec to) {
@@ -171,17 +199,18 @@ static Urge avoid(const RoverMap *map, const RoverBody *body, Urge urge) {
     return urge;
   double distance = vec_distance(body->position, disc->centre);
   double angle = vec_degrees(disc->centre) - body->heading;
-  double half_width = to_degrees(asin(lesser((disc->radius + ROVER_BOUNCE_GAP) / distance, 1)));
+  double half_width =
+      to_degrees(trig_asin(lesser((disc->radius + ROVER_BOUNCE_GAP) / distance, 1)));
   angle += angle > 0 ? -half_width : half_width;
   double weight = HALF_WEIGHT_DISTANCE / (HALF_WEIGHT_DISTANCE + distance);
   return blend(urge, 1 - weight, urge_towards(&map->martian, body->speed, angle, distance), weight);
 }
 
-static RoverControls think(RoverWorld *world, const RoverEnemy *nature, const RoverBody *body,
-                           double *wander) {
+static RoverControls think(RoverWorld *world, const RoverMap *map, const RoverEnemy *nature,
+                           const RoverBody *body, double *wander) {
   const double least_angle = 0.1;
   const double least_vote = 0.01;
-  const RoverVehicle *vehicle = &world->map->martian;
+  const RoverVehicle *vehicle = &map->martian;
   *wander += random_uniform(&world->random, -1, 1);
   Urge roam = urge_towards(vehicle, body->speed, *wander, ROAM_DISTANCE);
 
@@ -191,7 +220,7 @@ static RoverControls think(RoverWorld *world, const RoverEnemy *nature, const Ro
   double angle = weight > 0 ? wrap_degrees(vec_degrees(offset) - body->heading) : 0;
   Urge chase = urge_towards(vehicle, body->speed, angle, distance);
   double share = 1 / greater(weight + ROAM_WEIGHT, 1);
-  Urge urge = avoid(world->map, body, blend(chase, weight * share, roam, ROAM_WEIGHT * share));
+  Urge urge = avoid(map, body, blend(chase, weight * share, roam, ROAM_WEIGHT * share));
 
   int notches = (fabs(urge.angle) > least_angle) + (fabs(urge.angle) > vehicle->turn);
   int pedal = (urge.pedal > least_vote) - (urge.pedal < -least_vote);
@@ -201,6 +230,7 @@ static RoverControls think(RoverWorld *world, const RoverEnemy *nature, const Ro
 const RoverRules rover_rules_2008 = {
     .agenda = agenda,
     .hide = hide,
+    .note_telemetry = note_telemetry,
     .rover_contact = rover_contact,
     .martian_contact = martian_contact,
     .think = think,

@@ -28,13 +28,13 @@ static RoverContact sweep(const RoverMap *map, Vec from, Vec to, const RoverMarg
   return (RoverContact){TOUCHES_DISC, hit.disc, vec_along(from, vec_sub(to, from), hit.fraction)};
 }
 
-static RoverContact rover_contact(const RoverWorld *world, Vec from) {
+static RoverContact rover_contact(const RoverWorld *world, const RoverMap *map, Vec from) {
   static const RoverMargins margins = {.boulder = ROVER_RADIUS};
   double first = 0;
   Vec to = world->rover.position;
-  RoverContact contact = sweep(world->map, from, to, &margins, &first);
-  for (size_t i = 0; i < world->herd.count; i++) {
-    RoverMartian martian = rover_martian(&world->herd, i);
+  RoverContact contact = sweep(map, from, to, &margins, &first);
+  for (size_t i = 0; i < world->martian_count; i++) {
+    RoverMartian martian = rover_martian(world->herd, i);
     Vec before = vec_sub(from, rover_martian_last_position(martian));
     Vec change = vec_sub(vec_sub(to, rover_martian_position(martian)), before);
     double fraction = rover_entry_fraction(before, change, ROVER_RADIUS + ROVER_MARTIAN_RADIUS);

@@ -1,6 +1,6 @@
 #include "server/games/rover/scene.h"
 
-#include "server/games/rover/world.h"
+#include "server/games/rover/protocol.h"
 
 #define RESOLUTION 0.05
 #define ROVER_LENGTH (2 * ROVER_RADIUS)
@@ -106,16 +106,17 @@ void rover_draw_backdrop(const void *map, Scene *scene) {
     scene_circle(scene, &start_mark, self->runs[i].start, 2 + self->size / 400);
 }
 
-void rover_draw_frame(const void *world, Scene *scene) {
-  const RoverWorld *self = world;
+void rover_draw_frame(const void *context, Scene *scene) {
+  const RoverPlay *play = context;
+  const RoverWorld *self = play->world;
   const RoverBody *rover = &self->rover;
-  const RoverVehicle *vehicle = &self->map->rover;
+  const RoverVehicle *vehicle = &play->map->rover;
   RoverVision ellipse = rover_vision(rover, vehicle);
   scene_layer(scene, "vision");
   scene_ellipse(scene, &vision, ellipse.centre, ellipse.half_axes, rover->heading);
   scene_layer(scene, "Martians");
-  for (size_t i = 0; i < self->herd.count; i++) {
-    RoverMartian martian = rover_martian(&self->herd, i);
+  for (size_t i = 0; i < self->martian_count; i++) {
+    RoverMartian martian = rover_martian(self->herd, i);
     RoverBody body = rover_martian_body(martian);
     if (rover_martian_is_present(martian))
       scene_figure(scene, &martian_hide, &martian_figure, body.position, wrap_degrees(body.heading),

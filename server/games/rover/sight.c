@@ -2,9 +2,41 @@
 
 #define FULL_CIRCLE 4.0
 
+/* Shadows never outnumber their boulders, but that one may be cut in two where bearings wrap. */
+size_t rover_sight_size(size_t limit) {
+  return limit * (sizeof(RoverSighting) + sizeof(HeapEntry)) + (limit + 1) * sizeof(RoverShadow);
+}
+
+RoverSight rover_sight_in(void *memory, size_t limit) {
+  RoverSighting *items = memory;
+  HeapEntry *entries = (HeapEntry *)(items + limit);
+  return (RoverSight){.items = items,
+                      .queue = {.entries = entries, .capacity = limit},
+                      .shadows = (RoverShadow *)(entries + limit)};
+}
+
+/* The most entries in any square of cells that a view can meet. */
+size_t rover_sight_limit(const RoverTerrain *terrain, const RoverVehicle *vehicle) {
+  double width = vehicle->front_view + vehicle->rear_view + 2 * ROVER_RADIUS;
+  int side = (int)lesser(width * terrain->cells_per_metre + 3, terrain->columns + terrain->rows);
+  size_t most = 0;
+  for (int left = 0; left < terrain->columns; left++) {
+    int end = left + side < terrain->columns ? left + side : terrain->columns;
+    size_t entries = 0;
+    for (int top = 0; top < terrain->rows; top++) {
+      const uint32_t *row = terrain->cell_starts + top * terrain->columns;
+      entries += row[end] - row[left];
+      if (top >= side) {
+        row -= side * terrain->columns;
+        entries -= row[end] - row[left];
+      }
+      most = entries > most ? entries : most;
+    }
+  }
+  return most;
+}
+
 void rover_sight_add(RoverSight *sight, const RoverDisc *disc) {
-  if (sight->count == sight->capacity)
-    RESERVE(sight->items, sight->capacity, sight->count + 1);
   sight->items[sight->count++] = (RoverSighting){*disc, false};
 }
 
@@ -49,8 +81,7 @@ static bool pass_through(RoverSight *sight, RoverShadow range, bool solid) {
     range = (RoverShadow){lesser(range.from, met.from), greater(range.to, met.to)};
   }
   if (solid) {
-    if (sight->shadow_count == sight->shadow_capacity)
-      RESERVE(sight->shadows, sight->shadow_capacity, sight->shadow_count + 1);
+
     memmove(sight->shadows + first + 1, sight->shadows + end,
             (sight->shadow_count - end) * sizeof range);
     sight->shadows[first] = range;
@@ -82,11 +113,4 @@ void rover_sight_cast_shadows(RoverSight *sight, Vec eye) {
     if (wraps)
       item->hidden &= pass_through(sight, (RoverShadow){0, left}, solid);
   }
-}
-
-void rover_sight_free(RoverSight *sight) {
-  free(sight->items);
-  free(sight->queue.entries);
-  free(sight->shadows);
-  *sight = (RoverSight){0};
 }

@@ -15,14 +15,21 @@ typedef struct RoverShadow {
   double from, to;
 } RoverShadow;
 
-/* {0} is empty. Its memory is used again, and grows only when more is in range than ever before. */
+/* It lives in memory that its user provides. */
 typedef struct RoverSight {
   RoverSighting *items; /* all that is in range, in the order of telemetry */
-  size_t count, capacity;
+  size_t count;
   Heap queue;
   RoverShadow *shadows; /* sorted, and apart from each other */
-  size_t shadow_count, shadow_capacity;
+  size_t shadow_count;
 } RoverSight;
+
+/* An empty sight for up to `limit` discs, in rover_sight_size(limit) bytes aligned for a double. */
+size_t rover_sight_size(size_t limit);
+RoverSight rover_sight_in(void *memory, size_t limit);
+
+/* A `limit` that is enough for the terrain in the vehicle's view, wherever it stands. */
+size_t rover_sight_limit(const RoverTerrain *terrain, const RoverVehicle *vehicle);
 
 void rover_sight_add(RoverSight *sight, const RoverDisc *disc);
 void rover_sight_add_terrain(RoverSight *sight, const RoverTerrain *terrain,
@@ -30,5 +37,3 @@ void rover_sight_add_terrain(RoverSight *sight, const RoverTerrain *terrain,
 
 /* Marks as hidden whatever lies wholly behind boulders, one or several. */
 void rover_sight_cast_shadows(RoverSight *sight, Vec eye);
-
-void rover_sight_free(RoverSight *sight);

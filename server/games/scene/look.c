@@ -1,5 +1,7 @@
 #include "server/games/scene/look.h"
 
+#include "server/support/json_writer.h"
+
 static const char *const kind_names[] = {
     [SHAPE_CIRCLE] = "circle", [SHAPE_ELLIPSE] = "ellipse", [SHAPE_BOX] = "box",
     [SHAPE_LINE] = "line",     [SHAPE_POLYGON] = "polygon", [SHAPE_FIGURE] = "figure",
@@ -28,7 +30,7 @@ LookUnits look_units(const Look *look, double resolution) {
   case SHAPE_FOCUS:
     return (LookUnits){{place, place, place, camera_turn}, 4};
   case SHAPE_GAUGE:
-    return (LookUnits){{pow(10, -look->gauge_decimals)}, 1};
+    return (LookUnits){{trig_pow(10, -look->gauge_decimals)}, 1};
   default:
     return (LookUnits){{place}, 1};
   }
@@ -45,17 +47,10 @@ bool look_equal(const Look *a, const Look *b) {
          same_string(a->gauge_unit, b->gauge_unit);
 }
 
-static void add_string(Text *out, const char *key, const char *value) {
-  if (!value)
-    return;
-  text_format(out, ",\"%s\":", key);
-  text_add_json_string(out, span_of(value));
-}
-
 static void add_paint(Text *out, const Style *style, const Figure *figure) {
   if (style) {
-    add_string(out, "fill", style->fill);
-    add_string(out, "stroke", style->stroke);
+    json_write_string(out, "fill", style->fill);
+    json_write_string(out, "stroke", style->stroke);
     if (style->width > 0)
       text_format(out, ",\"width\":%g", style->width);
     text_add(out, style->dashed ? ",\"dashed\":true" : "");
@@ -86,9 +81,9 @@ void look_add_json(Text *out, const Look *look, const LookUnits *units) {
   for (size_t i = 0; i < units->count; i++)
     text_format(out, "%s%.12g", i ? "," : "", units->each[i]);
   text_add_char(out, ']');
-  add_string(out, "layer", look->layer);
-  add_string(out, "name", look->gauge_name);
-  add_string(out, "unit", look->gauge_unit);
+  json_write_string(out, "layer", look->layer);
+  json_write_string(out, "name", look->gauge_name);
+  json_write_string(out, "unit", look->gauge_unit);
   add_paint(out, look->style, look->figure);
   if (look->tiles)
     add_tiles(out, look->tiles);

@@ -47,16 +47,6 @@ const char *line_string(const cJSON *object, const char *key) {
   return cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, key));
 }
 
-static const char *fault_named(const char *name) {
-  static const char *const faults[] = {FAULT_ILLEGAL,  FAULT_FLOOD,    FAULT_NOT_READING,
-                                       FAULT_TOO_SLOW, FAULT_NO_START, FAULT_DISCONNECTED,
-                                       FAULT_LIMIT};
-  for (size_t i = 0; name && i < COUNT_OF(faults); i++)
-    if (!strcmp(name, faults[i]))
-      return faults[i];
-  return NULL;
-}
-
 static bool read_message(RecordedLine *read, const cJSON *object, const char *seat_key, int seats) {
   int64_t seat = 0;
   const char *text = line_string(object, "text");

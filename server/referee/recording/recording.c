@@ -5,8 +5,6 @@
 #include "server/support/file.h"
 #include "server/support/gzip.h"
 
-#include <ctype.h>
-#include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
@@ -25,15 +23,6 @@ static bool read_labels(Recording *recording) {
   return recording->seats > 0;
 }
 
-static bool read_seed(const char *digits, uint64_t *seed) {
-  if (!digits || !isdigit((unsigned char)*digits))
-    return false;
-  char *end = NULL;
-  errno = 0;
-  *seed = strtoull(digits, &end, 10);
-  return !errno && !*end;
-}
-
 static bool read_header(Recording *recording, Error *error) {
   Span rest = text_span(&recording->lines);
   Span line;
@@ -50,8 +39,10 @@ static bool read_header(Recording *recording, Error *error) {
   recording->rules = line_string(header, "rules");
   recording->lockstep = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(header, "lockstep"));
   recording->turn_based = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(header, "turn_based"));
+  const char *seed = line_string(header, "seed");
+  line_integer(header, "rules_version", 1, INT_MAX, &recording->rules_version);
   if (version && recording->program && recording->game && recording->map_name && recording->rules &&
-      read_labels(recording) && read_seed(line_string(header, "seed"), &recording->seed) &&
+      read_labels(recording) && seed && seed_parse(seed, &recording->seed) &&
       line_integer(header, "latency_ms", 0, LATENCY_LIMIT_MS, &recording->latency_ms))
     return true;
   return FAIL(error, "altered or damaged: its first line is not a recording's header");
@@ -99,6 +90,9 @@ static void judge(Recording *recording, GzipState packing) {
            crc32_z(0, (const Bytef *)lines->data, seal_start));
   if (packing == GZIP_DAMAGED)
     note_flaw(recording, RECORDING_ALTERED, "altered or damaged: its compressed data is corrupt");
+  else if (length >= 2 && lines->data[length - 2] == '\r')
+    note_flaw(recording, RECORDING_ALTERED,
+              "altered since it was written (it has Windows line ends); use the original file");
   else if (!line_starts(seal, "{\"crc32\""))
     judge_unsealed(recording);
   else if (trailing_bytes || !span_is(seal, expected))
@@ -107,27 +101,13 @@ static void judge(Recording *recording, GzipState packing) {
     note_flaw(recording, RECORDING_CUT, "cut short after its last line");
 }
 
-static Span without_byte_order_mark(Span text) {
-  static const char mark[] = "\xef\xbb\xbf";
-  size_t skipped = line_starts(text, mark) ? strlen(mark) : 0;
-  return (Span){text.data + skipped, text.length - skipped};
-}
-
-/* An inflated copy may have been through an editor. No line holds a raw CR of its own. */
-static void add_plain(Text *lines, Span text) {
-  text = without_byte_order_mark(text);
-  for (Span piece; text.length && span_cut(&text, '\r', &piece);)
-    text_add_span(lines, piece);
-  text_add_span(lines, text);
-}
-
 bool recording_parse(Recording *recording, Span bytes, Error *error) {
   *recording = (Recording){0};
   GzipState packing = GZIP_WHOLE;
   if (gzip_is(bytes))
     packing = gzip_inflate(bytes, RECORDING_SIZE_LIMIT, &recording->lines);
   else
-    add_plain(&recording->lines, bytes);
+    text_add_span(&recording->lines, bytes);
   if (packing == GZIP_TOO_LARGE)
     return FAIL(error, "inflates to more than %d MB, the limit for a recording",
                 RECORDING_SIZE_LIMIT >> 20);
@@ -179,5 +159,5 @@ bool recording_has_signature(const char *path) {
   char start[2 * sizeof RECORDING_SIGNATURE] = "";
   gzread(file, start, sizeof start - 1);
   gzclose(file);
-  return line_starts(without_byte_order_mark(span_of(start)), RECORDING_SIGNATURE);
+  return line_starts(span_of(start), RECORDING_SIGNATURE);
 }

@@ -1,8 +1,8 @@
 #include "server/referee/recording/telemetry_replay.h"
 
 #include "common/base/alloc.h"
+#include "common/wire/limits.h"
 #include "server/games/games.h"
-#include "server/referee/limits.h"
 #include "server/referee/recording/line.h"
 #include "server/referee/recording/transcript.h"
 
@@ -44,13 +44,10 @@ static Span text_of(const TelemetryReplay *telemetry, const Cue *cue) {
   return (Span){text_string(&telemetry->texts) + cue->start, cue->length};
 }
 
-static bool is_filler(Span command) {
-  return !command.length || span_is(command, "ok");
-}
-
 /* `command` is trimmed, and without its ";". */
 static bool is_compared(const TelemetryReplay *telemetry, Span command) {
-  return !transcript_is_drawing(command) && (telemetry->timing_counts || !is_filler(command));
+  BotMessageKind kind = wire_classify(command);
+  return kind == BOT_COMMAND || (kind != BOT_DRAWING && telemetry->timing_counts);
 }
 
 static void take_line(TelemetryReplay *telemetry, const RecordedLine *line, int64_t origin_ms,
@@ -168,8 +165,7 @@ static void report_departure(TelemetryReplay *telemetry, const Span *sent) {
 }
 
 static void take_command(TelemetryReplay *telemetry, Span command) {
-  bool is_move = !is_filler(command) && !transcript_is_drawing(command);
-  telemetry->replies += telemetry->turn_based ? is_move : span_is(command, "ok");
+  telemetry->replies += wire_ends_reply(wire_classify(command), telemetry->turn_based);
   if (telemetry->departed || !is_compared(telemetry, command))
     return;
   CueList *commands = &telemetry->commands;
@@ -183,7 +179,7 @@ static void take_command(TelemetryReplay *telemetry, Span command) {
   if (recorded.length != command.length || memcmp(recorded.data, command.data, command.length) != 0)
     report_departure(telemetry, &command);
   commands->next++;
-  telemetry->agreed += is_move;
+  telemetry->agreed += wire_classify(command) == BOT_COMMAND;
 }
 
 bool telemetry_replay_receive(TelemetryReplay *telemetry, Span bytes) {

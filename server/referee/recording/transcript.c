@@ -2,15 +2,10 @@
 
 #include "server/referee/recording/format.h"
 #include "server/support/base64.h"
+#include "server/support/json_writer.h"
 
 #include <inttypes.h>
 #include <zlib.h>
-
-/* `opening` is all that comes before the value, such as `,"game":`. */
-static void add_string(Text *out, const char *opening, const char *value) {
-  text_add(out, opening);
-  text_add_json_string(out, span_of(value ? value : ""));
-}
 
 static unsigned long checksum_of(unsigned long checksum, Span bytes) {
   return crc32_z(checksum, (const Bytef *)bytes.data, bytes.length);
@@ -19,50 +14,55 @@ static unsigned long checksum_of(unsigned long checksum, Span bytes) {
 static void add_header(Text *out, const TrialSetup *setup) {
   const Map *map = setup->map;
   text_format(out, RECORDING_SIGNATURE "\"version\":%d", RECORDING_VERSION);
-  add_string(out, ",\"program\":", SYRTIS_VERSION);
-  add_string(out, ",\"game\":", map->game->name);
-  add_string(out, ",\"map\":", map->name);
-  text_format(out, ",\"map_crc32\":\"%08lx\"", checksum_of(0, text_span(&map->source)));
-  add_string(out, ",\"rules\":", setup->rules->name);
-  text_format(out, ",\"seed\":\"%" PRIu64 "\",\"lockstep\":%s,\"turn_based\":%s", setup->seed,
-              setup->lockstep || map->game->turn_based ? "true" : "false",
-              map->game->turn_based ? "true" : "false");
-  text_format(out, ",\"latency_ms\":%" PRId64 ",\"runs\":%d", setup->latency_ms, map->facts.runs);
+  json_write_string(out, "program", SYRTIS_VERSION);
+  json_write_string(out, "game", map->game->name);
+  json_write_string(out, "map", map->name);
+  json_write_key(out, "map_crc32");
+  text_format(out, "\"%08lx\"", checksum_of(0, text_span(&map->source)));
+  json_write_string(out, "rules", setup->rules->name);
+  json_write_integer(out, "rules_version", game_rules_version(map->game));
+  json_write_seed(out, "seed", setup->seed);
+  json_write_bool(out, "lockstep", setup->lockstep || map->game->turn_based);
+  json_write_bool(out, "turn_based", map->game->turn_based);
+  json_write_integer(out, "latency_ms", setup->latency_ms);
+  json_write_integer(out, "runs", map->facts.runs);
+  json_begin_array(out, "bots");
   for (int seat = 0; seat < map->facts.seats; seat++)
-    add_string(out, seat ? "," : ",\"bots\":[", setup->labels[seat]);
-  text_add(out, "]}\n");
+    json_write_string(out, NULL, setup->labels[seat] ? setup->labels[seat] : "");
+  json_end_array(out);
+  json_end_line(out);
 }
 
 static void add_map(Text *out, const Map *map) {
-  text_add(out, "{\"source\":");
-  text_add_json_string(out, text_span(&map->source));
-  text_add(out, ",\"files\":{");
-  for (size_t i = 0; i < map->files.count; i++) {
-    add_string(out, i ? "," : "", map->files.attachments[i].path);
-    text_add_char(out, ':');
-    text_add_json_string(out, text_span(&map->files.attachments[i].contents));
-  }
-  text_add(out, "}}\n");
+  json_begin_object(out, NULL);
+  json_write_span(out, "source", text_span(&map->source));
+  json_begin_object(out, "files");
+  for (size_t i = 0; i < map->files.count; i++)
+    json_write_span(out, map->files.attachments[i].path,
+                    text_span(&map->files.attachments[i].contents));
+  json_end_object(out);
+  json_end_line(out);
 }
 
 static void add_stage(Text *out, const Game *game, const Stage *stage) {
   text_format(out, "{\"stage\":[%.12g,%.12g,%.12g,%.12g]", stage->low.x, stage->low.y,
               stage->high.x, stage->high.y);
-  add_string(out, ",\"background\":", stage->background);
-  text_add(out, ",\"keys\":[");
+  json_write_string(out, "background", stage->background);
+  json_begin_array(out, "keys");
   for (const KeyBinding *key = game->keys; key && key->key; key++) {
-    add_string(out, key == game->keys ? "{\"key\":" : ",{\"key\":", key->key);
-    add_string(out, ",\"label\":", key->label);
-    add_string(out, ",\"press\":", key->press);
-    add_string(out, ",\"release\":", key->release);
-    text_add_char(out, '}');
+    json_begin_object(out, NULL);
+    json_write_string(out, "key", key->key);
+    json_write_string(out, "label", key->label);
+    json_write_string(out, "press", key->press);
+    json_write_string(out, "release", key->release ? key->release : "");
+    json_end_object(out);
   }
-  text_add(out, "],\"events\":{");
-  for (const EventName *event = game->events; event && event->token; event++) {
-    add_string(out, event == game->events ? "" : ",", event->token);
-    add_string(out, ":", event->name);
-  }
-  text_add(out, "}}\n");
+  json_end_array(out);
+  json_begin_object(out, "events");
+  for (const EventName *event = game->events; event && event->token; event++)
+    json_write_string(out, event->token, event->name);
+  json_end_object(out);
+  json_end_line(out);
 }
 
 static void add_scene(Transcript *transcript, const char *opening) {
@@ -102,10 +102,6 @@ void transcript_free(Transcript *transcript) {
   scene_encoder_free(transcript->encoder);
 }
 
-bool transcript_is_drawing(Span message) {
-  return span_is(span_word(&message), "D");
-}
-
 static void begin_line(Transcript *transcript, Moment at) {
   if (at.run != transcript->run) {
     transcript->run = at.run;
@@ -124,7 +120,7 @@ static void add_message(Transcript *transcript, const TrialEvent *event, const c
   if (event->prompt)
     text_add(out, ",\"prompt\":true");
   if (event->kind == TRIAL_FAULT)
-    add_string(out, ",\"outcome\":", event->outcome);
+    json_write_string(out, "outcome", event->outcome);
   if (span_utf8_length(event->text) < event->text.length) {
     text_add(out, ",\"base64\":\"");
     base64_encode(out, event->text);
@@ -136,7 +132,8 @@ static void add_message(Transcript *transcript, const TrialEvent *event, const c
 }
 
 static void add_received(Transcript *transcript, const TrialEvent *event) {
-  if (transcript->written < RECORDING_DRAWING_LIMIT || !transcript_is_drawing(event->text)) {
+  Span message = {event->text.data, event->text.length - 1};
+  if (transcript->written < RECORDING_DRAWING_LIMIT || wire_classify(message) != BOT_DRAWING) {
     add_message(transcript, event, ",\"from\":");
   } else if (!transcript->omits_drawings) {
     transcript->omits_drawings = true;
@@ -146,10 +143,9 @@ static void add_received(Transcript *transcript, const TrialEvent *event) {
 
 static void add_results(Transcript *transcript, const Trial *trial, Moment at) {
   begin_line(transcript, at);
-  for (int seat = 0; seat < trial_setup(trial)->map->facts.seats; seat++) {
-    text_add(&transcript->lines, seat ? "," : ",\"results\":[");
+  json_begin_array(&transcript->lines, "results");
+  for (int seat = 0; seat < trial_setup(trial)->map->facts.seats; seat++)
     result_add_run_json(&transcript->lines, &trial_result(trial, seat)->runs[at.run]);
-  }
   text_add(&transcript->lines, "]}\n");
 }
 

@@ -20,6 +20,3 @@ typedef struct Transcript {
 void transcript_open(Transcript *transcript, const TrialSetup *setup);
 void transcript_add(Transcript *transcript, const Trial *trial, const TrialEvent *event);
 void transcript_free(Transcript *transcript);
-
-/* Whether a bot's message is a `D`. */
-bool transcript_is_drawing(Span message);

@@ -1,5 +1,6 @@
 #include "server/referee/recording/verify.h"
 
+#include "common/base/trig.h"
 #include "server/referee/recording/line.h"
 #include "server/referee/recording/recorded_map.h"
 #include "server/referee/recording/transcript.h"
@@ -38,6 +39,16 @@ static bool read_line(Verifier *verifier, Span line) {
   return line_read(&verifier->scratch, line, verifier->recording->seats, &unused);
 }
 
+/* `scratch` holds a fault. Where both seats were at fault, the other's is the next line. */
+static void repeat_faults(Verifier *verifier, Span following) {
+  const RecordedLine *fault = &verifier->scratch;
+  Span line;
+  do
+    trial_blame(verifier->trial, fault->seat, fault->outcome, text_string(&fault->text));
+  while (line_next(&following, &line) && read_line(verifier, line) && fault->kind == LINE_FAULT);
+  trial_forfeit(verifier->trial);
+}
+
 /* Does to the trial whatever led to the first event in `recorded`. */
 static void stimulate(Verifier *verifier, Span recorded) {
   RecordedLine *cause = &verifier->scratch;
@@ -57,7 +68,7 @@ static void stimulate(Verifier *verifier, Span recorded) {
   if (cause->kind == LINE_RECEIVED)
     trial_receive(trial, cause->seat, text_span(&cause->text));
   else if (cause->kind == LINE_FAULT)
-    trial_fault(trial, cause->seat, cause->outcome, text_string(&cause->text));
+    repeat_faults(verifier, recorded);
 }
 
 static bool take_simulated(Verifier *verifier, Span *line) {
@@ -156,6 +167,11 @@ bool recording_is_of_this_release(const Recording *recording) {
 static bool verify_on(const Recording *recording, const Map *map, Error *error) {
   if (map->facts.seats != recording->seats)
     return FAIL(error, "altered: its map has %d seats, not %d", map->facts.seats, recording->seats);
+  int64_t played = recording->rules_version ? recording->rules_version : 1;
+  if (played != game_rules_version(map->game))
+    return FAIL(error,
+                "it was played under version %d of the %s rules, and this Syrtis has version %d",
+                (int)played, map->game->name, game_rules_version(map->game));
   TrialSetup setup = {.map = map,
                       .rules = map->recorded_rules,
                       .seed = recording->seed,
@@ -177,10 +193,13 @@ static bool verify_on(const Recording *recording, const Map *map, Error *error) 
 }
 
 bool recording_verify(const Recording *recording, Error *error) {
+  /* Syrtis 0.1.0 took the system's trigonometry, whose last bits decide a chaotic trial. */
+  trig_use_system(!recording->rules_version);
   Map *map = recording_map(recording, error);
+  bool agrees = map && verify_on(recording, map, error);
+  trig_use_system(false);
   if (!map)
     return false;
-  bool agrees = verify_on(recording, map, error);
   map_free(map);
   if (!agrees && recording->state == RECORDING_ALTERED &&
       strcmp(error->message, recording->flaw.message) != 0)

@@ -9,20 +9,15 @@ enum { SPARE_RUNS = 2 };
 static const double SCATTER_SHARES[SPARE_RUNS + 1] = {0.15, 0.4, 1};
 
 void stakes_end_run(Stakes *stakes, int64_t score, int64_t time_limit_ms) {
-  int place = stakes->runs_played < COUNTED_RUNS ? stakes->runs_played : COUNTED_RUNS;
-  for (; place && score < stakes->best_scores[place - 1]; place--)
-    if (place < COUNTED_RUNS)
-      stakes->best_scores[place] = stakes->best_scores[place - 1];
-  if (place < COUNTED_RUNS)
-    stakes->best_scores[place] = score;
+  rover_best_runs_add(&stakes->best, (double)score);
   stakes->runs_played += stakes->runs_played < INT32_MAX;
   stakes->runs_lost += score > time_limit_ms && stakes->runs_lost < SPARE_RUNS;
   stakes->has_been_home |= score <= time_limit_ms;
 }
 
 double stakes_death_s(const Stakes *stakes, double earliest_ms, int64_t time_limit_ms) {
-  bool outdone = stakes->runs_played >= COUNTED_RUNS &&
-                 earliest_ms > (double)stakes->best_scores[COUNTED_RUNS - 1] &&
+  bool outdone = stakes->best.count == ROVER_COUNTED_RUNS &&
+                 earliest_ms > stakes->best.lowest[ROVER_COUNTED_RUNS - 1] &&
                  earliest_ms < LEISURELY_SHARE * (double)time_limit_ms;
   bool hopeless = earliest_ms > (double)time_limit_ms;
   return outdone || hopeless ? POINTLESS_DEATH_S : DEATH_S;

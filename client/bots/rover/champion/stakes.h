@@ -4,13 +4,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { COUNTED_RUNS = 3 };
+#include "common/games/rover/score.h"
 
 /* Start with {0}. */
 typedef struct Stakes {
   int runs_played, runs_lost;
   bool has_been_home;
-  int64_t best_scores[COUNTED_RUNS]; /* in rising order */
+  RoverBestRuns best;
 } Stakes;
 
 void stakes_end_run(Stakes *stakes, int64_t score, int64_t time_limit_ms);

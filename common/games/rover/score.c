@@ -1,4 +1,4 @@
-#include "server/games/rover/score.h"
+#include "common/games/rover/score.h"
 
 enum { CRATER_PENALTY = 1000, MARTIAN_PENALTY = 600, TIMEOUT_PENALTY = 100 };
 
@@ -11,21 +11,21 @@ int64_t rover_run_score(int64_t time_limit_ms, RoverMessageKind ending, int64_t 
   return 2 * time_limit_ms - time_ms + penalty;
 }
 
-void rover_tally_add(RoverTally *tally, double score) {
-  for (int i = 0; i < tally->count; i++) {
-    if (score < tally->lowest[i] || isnan(score)) {
-      double displaced = tally->lowest[i];
-      tally->lowest[i] = score;
+void rover_best_runs_add(RoverBestRuns *best, double score) {
+  for (int i = 0; i < best->count; i++) {
+    if (score < best->lowest[i] || isnan(score)) {
+      double displaced = best->lowest[i];
+      best->lowest[i] = score;
       score = displaced;
     }
   }
-  if (tally->count < ROVER_COUNTED_RUNS)
-    tally->lowest[tally->count++] = score;
+  if (best->count < ROVER_COUNTED_RUNS)
+    best->lowest[best->count++] = score;
 }
 
-double rover_tally_total(const RoverTally *tally) {
+double rover_best_runs_total(const RoverBestRuns *best) {
   double total = 0;
-  for (int i = 0; i < tally->count; i++)
-    total += tally->lowest[i];
+  for (int i = 0; i < best->count; i++)
+    total += best->lowest[i];
   return total;
 }

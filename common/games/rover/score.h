@@ -8,12 +8,12 @@ int64_t rover_run_score(int64_t time_limit_ms, RoverMessageKind ending, int64_t 
 
 enum { ROVER_COUNTED_RUNS = 3 };
 
-/* A trial's score is the sum of its lowest run scores. {0} is an empty tally. */
-typedef struct RoverTally {
+/* A trial's score is the sum of its lowest run scores. {0} holds none. */
+typedef struct RoverBestRuns {
   double lowest[ROVER_COUNTED_RUNS];
   int count;
-} RoverTally;
+} RoverBestRuns;
 
 /* A score of NAN makes the total NAN. */
-void rover_tally_add(RoverTally *tally, double score);
-double rover_tally_total(const RoverTally *tally);
+void rover_best_runs_add(RoverBestRuns *best, double score);
+double rover_best_runs_total(const RoverBestRuns *best);
