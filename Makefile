@@ -25,13 +25,16 @@ CLIENT := $(call objects,$(call sources,client))
 .PHONY: all clean FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
-all: $(BUILD)/syrtis $(BUILD)/syrtis-bot
+all: $(BUILD)/syrtis $(BUILD)/syrtis-bot $(BUILD)/syrtis-init
 
 $(BUILD)/syrtis: $(call objects,server/main.c) $(SERVER) $(COMMON)
 	$(LINK) -o $@ $^ $(SERVER_LIBS)
 
 $(BUILD)/syrtis-bot: $(call objects,client/main.c) $(CLIENT) $(COMMON)
 	$(LINK) -o $@ $^ $(COMMON_LIBS)
+
+$(BUILD)/syrtis-init: $(call objects,server/process/init/main.c)
+	$(LINK) -o $@ $^
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags.stamp
 	@mkdir -p $(@D)

@@ -3,7 +3,7 @@
 
 PREFIX ?= /usr/local
 INSTALL_ROOT = $(DESTDIR)$(PREFIX)
-PROGRAMS := $(BUILD)/syrtis $(BUILD)/syrtis-bot $(wildcard scripts/syrtis-*)
+PROGRAMS := $(BUILD)/syrtis $(BUILD)/syrtis-bot $(BUILD)/syrtis-init $(wildcard scripts/syrtis-*)
 SHIPPED_MAPS = $(shell find maps -type f)
 MANUAL = $(wildcard README.md LICENSE) $(shell find docs -type f)
 SUBCOMMANDS := $(subst _,-,$(patsubst server/cli/%_command.c,%,$(wildcard server/cli/*_command.c)))

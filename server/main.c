@@ -2,6 +2,7 @@
 #include "common/base/spelling.h"
 #include "server/cli/commands.h"
 #include "server/cli/simulator.h"
+#include "server/contest/worker.h"
 #include "server/games/games.h"
 
 #include <signal.h>
@@ -45,6 +46,8 @@ int main(int argc, char **argv) {
   signal(SIGXFSZ, SIG_IGN);
   if (argc < 2)
     return show_overview(stderr, EXIT_USAGE);
+  if (argc == 4 && !strcmp(argv[1], WORKER_OPTION))
+    return worker_main((int)strtol(argv[2], NULL, 10), (int)strtol(argv[3], NULL, 10));
   const Command *command = command_named(argv[1]);
   if (command) {
     char invocation[64];

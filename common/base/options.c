@@ -16,6 +16,7 @@ typedef struct Parser {
   struct option names[OPTION_LIMIT + 2];
   char letters[2 * OPTION_LIMIT + 3];
   int count;
+  size_t settings_size;
 } Parser;
 
 void string_list_add(StringList *list, const char *item) {
@@ -106,6 +107,8 @@ static bool parse(Parser *parser, int argc, char **argv, bool *wants_help, Error
       return FAIL(error, optopt ? "%s takes no value" : "unknown option %s", argv[optind - 1]);
     else if (!set_option(parser->options[index], parser->fields[index], optarg, error))
       return false;
+    else
+      parser->fields[index][parser->settings_size] = true;
   }
   return true;
 }
@@ -143,10 +146,11 @@ static int show_help(const Command *command, const char *invocation) {
 }
 
 int command_main(const Command *command, const char *invocation, int argc, char **argv) {
-  char *settings = NEW(char, command->settings_size);
+  /* The second half marks the fields that were given. */
+  char *settings = NEW(char, 2 * command->settings_size);
   if (command->defaults)
     memcpy(settings, command->defaults, command->settings_size);
-  Parser parser = {0};
+  Parser parser = {.settings_size = command->settings_size};
   prepare(&parser, command, settings);
 
   Error error = {""};

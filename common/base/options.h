@@ -67,5 +67,10 @@ typedef struct Command {
  * `invocation` names it in messages: "syrtis match". */
 int command_main(const Command *command, const char *invocation, int argc, char **argv);
 
+/* Within a command's `run`: whether the command line set the field at `offset` in its settings. */
+static inline bool option_was_given(const Command *command, const void *settings, size_t offset) {
+  return ((const char *)settings)[command->settings_size + offset];
+}
+
 /* `return USAGE(error, "...")` from a command. */
 #define USAGE(error, ...) (error_set((error), __VA_ARGS__), EXIT_USAGE)

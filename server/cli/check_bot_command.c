@@ -1,4 +1,4 @@
-#include "server/cli/play_options.h"
+#include "server/cli/shared_options.h"
 #include "server/contest/checkup/checkup.h"
 #include "server/games/games.h"
 #include "server/support/file.h"
@@ -13,9 +13,9 @@ static const Option options[] = {
      "the same as the operand, as other commands take it", 0, 0},
     {"game", 0, OPTION_STRING, offsetof(Settings, game), "GAME",
      "the game that it plays (default: rover)", 0, 0},
-    {"start-time", 0, OPTION_NUMBER, offsetof(Settings, bots.runner.start_s), "SECONDS",
+    {"start-time", 0, OPTION_NUMBER, offsetof(Settings, bots.job.launch.start_s), "SECONDS",
      "its allowance for starting and connecting (default: 15)", 0.001, 1e6},
-    {"think-time", 0, OPTION_NUMBER, offsetof(Settings, bots.runner.pace.think_s), "SECONDS",
+    {"think-time", 0, OPTION_NUMBER, offsetof(Settings, bots.job.pace.think_s), "SECONDS",
      "how long to wait for a reply (default: 5)", 0.001, 1e6},
     {0},
 };
@@ -34,9 +34,9 @@ static int run(void *given, const StringList *operands, Error *error) {
   const StringList *specs = operands->count ? operands : &settings->bots.specs;
   if (operands->count + settings->bots.specs.count != 1)
     return USAGE(error, "name one bot, and quote a command that has arguments");
-  if (!settings->bots.runner.pace.think_s)
-    settings->bots.runner.pace.think_s = DEFAULT_THINK_S;
-  Checkup checkup = {.game = game_named(settings->game, error), .runner = &settings->bots.runner};
+  if (!settings->bots.job.pace.think_s)
+    settings->bots.job.pace.think_s = DEFAULT_THINK_S;
+  Checkup checkup = {.game = game_named(settings->game, error), .options = &settings->bots.job};
   BotList bots = {0};
   int status = EXIT_USAGE;
   if (checkup.game && bot_list_parse(&bots, specs, error)) {

@@ -12,7 +12,7 @@
 enum { NO_PORT = -1 };
 
 typedef struct Settings {
-  const char *bot, *token, *token_file, *stdio;
+  const char *bot, *token, *token_file;
   int64_t port;
   bool all;
   RelayedOptions relayed;
@@ -29,10 +29,10 @@ static const Option options[] = {
      "read the token from this file", 0, 0},
     {"all", 0, OPTION_FLAG, offsetof(Settings, all), NULL,
      "start the bot again for each trial that the host has left for you", 0, 0},
-    {"stdio", 0, OPTION_STRING, offsetof(Settings, stdio), "DIALECT",
+    {"stdio", 0, OPTION_STRING, offsetof(Settings, relayed.stdio), "DIALECT",
      "the command talks on stdin and stdout: plain or codingame", 0, 0},
     {"start-time", 0, OPTION_NUMBER, offsetof(Settings, relayed.start_s), "SECONDS",
-     "how long to wait for such a bot to read its stdin (default: 14)", 0, 1e6},
+     "give such a bot this long to start before calling (default: 0.5)", 0, 1e6},
     {0},
 };
 
@@ -53,8 +53,8 @@ static bool read_target(const StringList *operands, RelayTarget *target, Error *
 static bool check_choices(const Settings *settings, Error *error) {
   if (!settings->bot == (settings->port == NO_PORT))
     return FAIL(error, "give either --bot, or --port for a bot that you start yourself");
-  if (!settings->bot && (settings->stdio || settings->all))
-    return FAIL(error, "--%s needs --bot", settings->stdio ? "stdio" : "all");
+  if (!settings->bot && (settings->relayed.stdio || settings->all))
+    return FAIL(error, "--%s needs --bot", settings->relayed.stdio ? "stdio" : "all");
   return !settings->token || !settings->token_file ||
          FAIL(error, "choose --token or --token-file, not both");
 }
@@ -76,26 +76,12 @@ static bool read_token(const Settings *settings, Text *token, Error *error) {
                 FAIL(error, "the token is empty"));
 }
 
-/* A path cannot be a strategy, and asking for their names costs a process. */
-static bool choose_bot(const char *spec, BotList *list, Bot *bot, Error *error) {
-  *bot = (Bot){.command = (char *)spec};
-  if (strchr(spec, '/') && !strchr(spec, '='))
-    return true;
-  if (!bot_list_parse(list, &(StringList){.items = &spec, .count = 1}, error))
-    return false;
-  *bot = list->bots[0];
-  return true;
-}
-
 static int play(EventLoop *loop, Settings *settings, Error *error) {
   BotList list = {0};
-  Bot bot;
-  bool ok = choose_bot(settings->bot, &list, &bot, error);
-  if (bot.built_in)
-    settings->relayed.route.dialect = NULL;
+  bool ok = bot_list_parse(&list, &(StringList){.items = &settings->bot, .count = 1}, error);
   RelayedOutcome outcome = {0};
   for (bool again = ok; again;) {
-    ok = relayed_bot_run(loop, &bot, &settings->relayed, &outcome, error);
+    ok = relayed_bot_run(loop, list.bots, &settings->relayed, &outcome, error);
     again = ok && settings->all && !outcome.status && outcome.trials_left > 0;
     if (ok && outcome.trials_left > 0)
       fprintf(stderr, "syrtis connect: %" PRId64 " more to play%s\n", outcome.trials_left,
@@ -109,7 +95,7 @@ static int run(void *given, const StringList *operands, Error *error) {
   Settings *settings = given;
   RelayRoute *route = &settings->relayed.route;
   if (!read_target(operands, &route->target, error) || !check_choices(settings, error) ||
-      (settings->stdio && !(route->dialect = relay_dialect_named(settings->stdio, error))))
+      (settings->relayed.stdio && !relay_dialect_named(settings->relayed.stdio, error)))
     return EXIT_USAGE;
   Text token = {0};
   int status = EXIT_FAILED;
@@ -140,6 +126,6 @@ const Command connect_command = {
                 "syrtis connect --token-file token.txt --port 17677 arena.example 17676",
     .groups = {{options, 0}},
     .settings_size = sizeof(Settings),
-    .defaults = &(const Settings){.port = NO_PORT, .relayed = {.start_s = 14}},
+    .defaults = &(const Settings){.port = NO_PORT, .relayed = {.start_s = 0.5}},
     .run = run,
 };

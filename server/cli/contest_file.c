@@ -34,32 +34,22 @@ static Seed read_seed(Json value) {
   return seed;
 }
 
-static void read_option(ContestFile *file, Json root, const Option *option, void *field,
-                        const void *unset) {
+static void read_option(ContestFile *file, Json root, const Option *option, void *field) {
   Json value = json_find(root, option->name);
   if (!value.item)
     return;
-  if (option->kind == OPTION_FLAG) {
-    *(bool *)field |= json_bool_or(root, option->name, false);
-  } else if (option->kind == OPTION_LIST) {
+  if (option->kind == OPTION_FLAG)
+    *(bool *)field = json_bool_or(root, option->name, false);
+  else if (option->kind == OPTION_LIST)
     read_list(file, value, field);
-  } else if (option->kind == OPTION_STRING) {
-    const char *string = keep_string(file, value);
-    if (!*(const char **)field)
-      *(const char **)field = string;
-  } else if (option->kind == OPTION_SEED) {
-    Seed seed = read_seed(value);
-    if (!((Seed *)field)->given)
-      *(Seed *)field = seed;
-  } else if (option->kind == OPTION_INTEGER) {
-    int64_t number = json_as_integer(value, (int64_t)option->least, (int64_t)option->most);
-    if (*(int64_t *)field == *(const int64_t *)unset)
-      *(int64_t *)field = number;
-  } else {
-    double number = json_as_number(value, option->least, option->most);
-    if (*(double *)field == *(const double *)unset)
-      *(double *)field = number;
-  }
+  else if (option->kind == OPTION_STRING)
+    *(const char **)field = keep_string(file, value);
+  else if (option->kind == OPTION_SEED)
+    *(Seed *)field = read_seed(value);
+  else if (option->kind == OPTION_INTEGER)
+    *(int64_t *)field = json_as_integer(value, (int64_t)option->least, (int64_t)option->most);
+  else
+    *(double *)field = json_as_number(value, option->least, option->most);
 }
 
 static void read_bots(ContestFile *file, Json bots) {
@@ -90,7 +80,10 @@ static void read_root(ContestFile *file, Json root, const Command *command, char
        group < command->groups + OPTION_GROUP_LIMIT && group->options; group++) {
     for (const Option *option = group->options; option->name; option++) {
       size_t offset = group->offset + option->offset;
-      read_option(file, root, option, settings + offset, (const char *)command->defaults + offset);
+      bool overruled = option->kind != OPTION_LIST && option_was_given(command, settings, offset);
+      /* An overruled value is still checked. */
+      Seed unused;
+      read_option(file, root, option, overruled ? (void *)&unused : settings + offset);
     }
   }
 }

@@ -12,8 +12,7 @@ typedef struct ContestFile {
   Strings strings;            /* all of the above, and those that went into the settings */
 } ContestFile;
 
-/* Sets each option that the command line left alone: a flag that is off, a string that is NULL, or
- * a number that is still the one in the command's defaults. Adds to lists. Errors start with the
+/* Sets each option that the command line left alone. Adds to lists. Errors start with the
  * path. Call contest_file_free() either way, once the settings are done with. */
 bool contest_file_read(ContestFile *file, const char *path, const Command *command, void *settings,
                        Error *error);

@@ -1,5 +1,21 @@
-#include "server/cli/hosting.h"
-#include "server/maps/map_source.h"
+#include "server/cli/serving.h"
+#include "server/contest/round.h"
+#include "server/net/listener.h"
+#include "server/support/file.h"
+#include "server/web/standings/standings_page.h"
+
+#include <stdio.h>
+
+enum { PAGE_PORT_UNSET = -1 };
+
+typedef struct HostOptions {
+  ServeOptions serve;
+  const char *store, *title, *teams_file, *page_address;
+  StringList teams, renewed;
+  Terms terms;
+  int64_t page_port;
+  bool by_place;
+} HostOptions;
 
 static const Option options[] = {
     {"store", 0, OPTION_STRING, offsetof(HostOptions, store), "FILE",
@@ -30,6 +46,146 @@ static const Option options[] = {
     {0},
 };
 
+typedef struct Host {
+  HostOptions *options;
+  MapList maps;
+  RoundPlan plan;
+  EventLoop *loop;
+  Listener *listener;
+  StandingsPage *page;
+  TrialOutputs *outputs;
+  Round *round;
+} Host;
+
+/* Unlike other commands' lines these have no seed, since a terminal is often on show. */
+static void print_result(void *context, const JobResult *ended, bool stored) {
+  (void)context;
+  const TrialSetup *setup = &ended->job.setup;
+  Text lines = {0};
+  for (int seat = 0; seat < setup->map->facts.seats; seat++) {
+    const SeatResult *result = &ended->seats[seat];
+    text_format(&lines, "%s on ", setup->labels[seat]);
+    text_add_printable(&lines, span_of(setup->map->name));
+    text_add(&lines, ": ");
+    text_add_decimal(&lines, result->score, SCORE_DECIMALS);
+    text_add(&lines, " (");
+    result_add_outcomes(&lines, result, setup->map->facts.runs);
+    text_add(&lines, result->fault ? "): " : ")");
+    text_add_printable(&lines, span_of(result->fault ? result->fault->reason : ""));
+    text_add(&lines, stored ? "\n" : "; this host was delayed, so it does not count\n");
+  }
+  fputs(lines.data, stdout);
+  fflush(stdout);
+  text_free(&lines);
+}
+
+static void on_connection(void *context, Connection *connection) {
+  round_enter(((Host *)context)->round, connection);
+}
+
+static size_t count_playing(void *context) {
+  const Host *host = context;
+  return host->round ? round_playing(host->round) : 0;
+}
+
+static bool open_ports(Host *host, Text *addresses, Error *error) {
+  const HostOptions *given = host->options;
+  const ServeOptions *serve = &given->serve;
+  int64_t next_port = serve->port && serve->port < UINT16_MAX ? serve->port + 1 : 0;
+  int64_t page_port = given->page_port == PAGE_PORT_UNSET ? next_port : given->page_port;
+  const char *page_address = given->page_address ? given->page_address : serve->address;
+  PageContents contents = {.title = given->title,
+                           .store = host->plan.store,
+                           .maps = host->maps.maps,
+                           .map_count = host->maps.count,
+                           .terms = &host->plan.terms,
+                           .measure = given->by_place ? BY_PLACE : BY_SCORE,
+                           .watched = serve->outputs.view,
+                           .count_playing = count_playing,
+                           .context = host};
+  if (!(host->listener = listener_open(host->loop, serve->address, (int)serve->port, on_connection,
+                                       host, error)) ||
+      !(host->page = standings_page_open(event_loop_uv(host->loop), page_address, (int)page_port,
+                                         &contents, error)) ||
+      !(host->outputs = trial_outputs_open(
+            host->loop, &(OutputOptions){.record = serve->outputs.record}, false, error)))
+    return false;
+  text_format(addresses, "waiting for client connection on port %d\n",
+              listener_port(host->listener));
+  standings_page_add_addresses(host->page, addresses);
+  return true;
+}
+
+/* Tokens are printed before they are stored, so that no team is left with one that nobody has. */
+static bool prepare(Host *host, Error *error) {
+  HostOptions *given = host->options;
+  Store *store = host->plan.store;
+  Text news = {0};
+  store_begin(store);
+  bool ok =
+      (!host->maps.count ||
+       (round_set_up(&host->plan, given->store, &given->serve.play, &host->maps, error) &&
+        open_ports(host, &news, error))) &&
+      teams_register(store, &given->teams, &given->renewed, &news, error) &&
+      (!given->teams_file || round_add_listed_teams(store, given->teams_file, &news, error)) &&
+      file_print(text_span(&news), error);
+  text_free(&news);
+  return store_end(store, ok, error);
+}
+
+static bool serve(Host *host, Error *error) {
+  JobOutputs outputs = trial_outputs_for_jobs(host->outputs);
+  outputs.viewer = standings_page_viewer(host->page);
+  Round *round = host->round = round_create(host->loop, &host->plan, outputs, print_result, NULL);
+  bool ok = round_run(round, error);
+  if (round_playing(round))
+    fprintf(stderr, "syrtis host: trials cut short, which their teams may play again: %zu\n",
+            round_playing(round));
+  listener_close(host->listener);
+  host->listener = NULL;
+  host->round = NULL;
+  return round_close(round, ok, error);
+}
+
+static void ignore_until_serving(void *context) {
+  (void)context;
+}
+
+static bool open_and_serve(Host *host, Error *error) {
+  host->plan.store = teams_open(host->options->store, error);
+  if (!host->plan.store)
+    return false;
+  host->loop = event_loop_create();
+  /* A signal that comes once the port is printed waits for the loop, and so stops it cleanly. */
+  event_loop_on_signal(host->loop, ignore_until_serving, NULL);
+  bool ok = prepare(host, error) && (!host->maps.count || serve(host, error));
+  listener_close(host->listener);
+  standings_page_close(host->page);
+  Error later;
+  if (host->outputs && !trial_outputs_close(host->outputs, ok ? error : &later))
+    ok = false;
+  event_loop_free(host->loop);
+  store_close(host->plan.store);
+  return ok;
+}
+
+static int host_round(HostOptions *given, const StringList *operands, Error *error) {
+  PlayOptions *play = &given->serve.play;
+  Host host = {.options = given, .plan = {.terms = given->terms}};
+  host.plan.terms.seed = play->seed;
+  host.plan.terms.seeds = play->seeds;
+  int status = EXIT_FAILED;
+  if (!operands->count || map_list_open(&host.maps, operands, error)) {
+    if (!play_options_settle(play, host.maps.maps, host.maps.count, error))
+      status = EXIT_USAGE;
+    else if (open_and_serve(&host, error))
+      status = EXIT_DONE;
+  }
+  round_plan_free(&host.plan);
+  map_list_free(&host.maps);
+  return status;
+}
+
 static int run(void *settings, const StringList *operands, Error *error) {
   HostOptions *host = settings;
   bool has_teams = host->teams.count || host->teams_file || host->renewed.count;
@@ -39,7 +195,7 @@ static int run(void *settings, const StringList *operands, Error *error) {
     return USAGE(error, "name a --store");
   if (!operands->count && (!has_teams || has_terms))
     return USAGE(error, "name the round's maps; without them, only teams can be added");
-  return hosting_run(host, operands, error);
+  return host_round(host, operands, error);
 }
 
 const Command host_command = {

@@ -1,12 +1,9 @@
-#include "server/cli/play_options.h"
-#include "server/cli/progress.h"
 #include "server/cli/scoreboard.h"
-#include "server/contest/pairings.h"
-#include "server/maps/map_source.h"
-#include "server/support/file.h"
-#include "server/web/trial_outputs.h"
+#include "server/cli/shared_options.h"
+#include "server/contest/match.h"
+#include "server/contest/progress.h"
 
-#include <inttypes.h>
+#include "server/web/trial_outputs.h"
 
 typedef struct Settings {
   PlayOptions play;
@@ -18,13 +15,9 @@ typedef struct Settings {
 
 typedef struct Match {
   const Settings *settings;
-  MapList maps;
-  BotList bots;
-  size_t map_index;
-  uint64_t index_in_map, number;
+  MatchPlan plan;
   Progress progress;
   Scoreboard *board;
-  TrialOutputs *outputs;
 } Match;
 
 static const Option options[] = {
@@ -32,50 +25,10 @@ static const Option options[] = {
      "print a line of JSON for each bot and trial", 0, 0},
     {"logs", 0, OPTION_STRING, offsetof(Settings, logs), "FOLDER",
      "keep the last 64 KB that each bot printed in each trial", 0, 0},
-    {"draw", 0, OPTION_FLAG, offsetof(Settings, bots.runner.drawing), NULL,
+    {"draw", 0, OPTION_FLAG, offsetof(Settings, bots.job.launch.drawing), NULL,
      "let bots draw their thoughts, as they do under -v", 0, 0},
     {0},
 };
-
-static bool next_job(void *context, Job *job) {
-  Match *match = context;
-  if (match->map_index == match->maps.count)
-    return false;
-  const Map *map = match->maps.maps[match->map_index];
-  uint64_t pairings = pairing_count(match->bots.count, map);
-  job->setup = play_options_setup(&match->settings->play, map, match->index_in_map / pairings);
-  job->number = match->number++;
-  for (int seat = 0; seat < map->facts.seats; seat++)
-    job->bots[seat] =
-        &match->bots
-             .bots[pairing_player(match->bots.count, map, match->index_in_map % pairings, seat)];
-  if (++match->index_in_map == pairings * (uint64_t)match->settings->play.seeds) {
-    match->index_in_map = 0;
-    match->map_index++;
-  }
-  return true;
-}
-
-static void on_start(void *context, const Job *job, Trial *trial) {
-  (void)job;
-  trial_outputs_watch(((Match *)context)->outputs, trial);
-}
-
-static bool keep_logs(const char *folder, const JobResult *result, Error *error) {
-  const TrialSetup *setup = &result->job->setup;
-  bool ok = true;
-  for (int seat = 0; ok && seat < setup->map->facts.seats; seat++) {
-    Text path = {0};
-    text_format(&path, "%s/%04" PRIu64 "-", folder, result->job->number + 1);
-    text_add_file_name(&path, setup->map->name);
-    text_format(&path, "-%d-", seat);
-    text_add_file_name(&path, setup->labels[seat]);
-    text_add(&path, ".log");
-    ok = file_write(path.data, result->logs[seat], error);
-    text_free(&path);
-  }
-  return ok;
-}
 
 static bool on_result(void *context, const JobResult *result, Error *error) {
   Match *match = context;
@@ -83,24 +36,24 @@ static bool on_result(void *context, const JobResult *result, Error *error) {
     progress_clear(&match->progress);
   bool ok = scoreboard_add(match->board, result, error);
   progress_report(&match->progress, result);
-  return ok && (!match->settings->logs || keep_logs(match->settings->logs, result, error));
+  return ok;
 }
 
 static bool play(Match *match, Error *error) {
-  static const RunnerHooks hooks = {next_job, on_start, on_result};
+
   const Settings *settings = match->settings;
-  if (settings->logs && !file_make_folder(settings->logs, error))
-    return false;
+
   EventLoop *loop = event_loop_create();
-  match->outputs = trial_outputs_open(loop, &settings->outputs, match->progress.total == 1, error);
-  bool ok = match->outputs != NULL;
+  TrialOutputs *outputs =
+      trial_outputs_open(loop, &settings->outputs, match->progress.total == 1, error);
+  bool ok = outputs != NULL;
   if (ok) {
     Error later;
-    match->board = scoreboard_create(&match->bots, settings->json);
-    ok = runner_run(loop, &settings->bots.runner, &hooks, match, error);
+    match->board = scoreboard_create(&match->plan.bots, settings->json);
+    ok = match_play(loop, &match->plan, trial_outputs_for_jobs(outputs), on_result, match, error);
     progress_clear(&match->progress);
     ok = scoreboard_finish(match->board, ok, ok ? error : &later) && ok;
-    ok = trial_outputs_close(match->outputs, ok ? error : &later) && ok;
+    ok = trial_outputs_close(outputs, ok ? error : &later) && ok;
   }
   event_loop_free(loop);
   return ok;
@@ -109,29 +62,26 @@ static bool play(Match *match, Error *error) {
 static int prepare(Match *match, Settings *settings, const StringList *operands, Error *error) {
   if (!settings->bots.specs.count || !operands->count)
     return USAGE(error, "name at least one --bot and one map");
-  if (!map_list_open(&match->maps, operands, error))
+  if (!map_list_open(&match->plan.maps, operands, error))
     return EXIT_FAILED;
-  if (!play_options_settle(&settings->play, match->maps.maps, match->maps.count, error) ||
+  if (!play_options_settle(&settings->play, match->plan.maps.maps, match->plan.maps.count, error) ||
       !bot_options_settle(&settings->bots, &settings->play, error) ||
-      !bot_list_parse(&match->bots, &settings->bots.specs, error))
+      !bot_list_parse(&match->plan.bots, &settings->bots.specs, error))
     return EXIT_USAGE;
-  settings->bots.runner.drawing |= settings->outputs.view;
-  for (size_t i = 0; i < match->maps.count; i++) {
-    uint64_t pairings = pairing_count(match->bots.count, match->maps.maps[i]);
-    if (!pairings)
-      return USAGE(error, "%s has two seats: give --bot twice", match->maps.operands[i]);
-    match->progress.total += pairings * (uint64_t)settings->play.seeds;
-  }
-  return EXIT_DONE;
+  settings->bots.job.launch.drawing |= output_options_view(&settings->outputs);
+  return match_count_trials(&match->plan, &match->progress.total, error) ? EXIT_DONE : EXIT_USAGE;
 }
 
-static int run(void *settings, const StringList *operands, Error *error) {
-  Match match = {.settings = settings};
+static int run(void *given, const StringList *operands, Error *error) {
+  Settings *settings = given;
+  Match match = {
+      .settings = settings,
+      .plan = {.play = &settings->play, .options = &settings->bots.job, .logs = settings->logs}};
   int status = prepare(&match, settings, operands, error);
   if (status == EXIT_DONE && !play(&match, error))
     status = EXIT_FAILED;
-  bot_list_free(&match.bots);
-  map_list_free(&match.maps);
+  bot_list_free(&match.plan.bots);
+  map_list_free(&match.plan.maps);
   return status;
 }
 

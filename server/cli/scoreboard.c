@@ -68,14 +68,14 @@ static bool release(Scoreboard *board, bool skip_gaps, Error *error) {
 }
 
 bool scoreboard_add(Scoreboard *board, const JobResult *result, Error *error) {
-  const TrialSetup *setup = &result->job->setup;
-  size_t place = result->job->number - board->first;
+  const TrialSetup *setup = &result->job.setup;
+  size_t place = result->job.number - board->first;
   RESERVE(board->waiting, board->capacity, place + 1);
   while (board->count <= place)
     board->waiting[board->count++] = (Text){0};
   for (int seat = 0; seat < setup->map->facts.seats; seat++) {
     const SeatResult *own = &result->seats[seat];
-    Total *total = &board->totals[result->job->bots[seat] - board->bots->bots];
+    Total *total = &board->totals[result->job.bots[seat] - board->bots->bots];
     total->score += own->score;
     total->cpu_s += own->cpu_s;
     for (int run = 0; run < setup->map->facts.runs; run++, total->runs++)

@@ -1,7 +1,7 @@
 /* A match's results on stdout, in the order of its jobs however they finish. */
 #pragma once
 
-#include "server/contest/scheduler.h"
+#include "server/contest/job.h"
 
 typedef struct Scoreboard Scoreboard;
 

@@ -1,5 +1,5 @@
-#include "server/cli/progress.h"
 #include "server/cli/serving.h"
+#include "server/contest/progress.h"
 #include "server/maps/map_source.h"
 
 static const Option options[] = {

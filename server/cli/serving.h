@@ -1,7 +1,7 @@
 /* Serves maps on a port: the work behind `syrtis serve` and the 2008 form. */
 #pragma once
 
-#include "server/cli/play_options.h"
+#include "server/cli/shared_options.h"
 #include "server/web/trial_outputs.h"
 
 enum { DEFAULT_PORT = 17676 };

@@ -28,34 +28,11 @@ static const Option options[] = {
     {0},
 };
 
-static void add_member(Text *out, const char *before, const char *value) {
-  if (!*value)
-    return;
-  text_add(out, before);
-  text_add_json_string(out, span_of(value));
-}
-
-static bool print_trial(void *context, const StoredResult *result, Error *error) {
+static bool print_trial(void *context, const ResultLine *result, Error *error) {
   Text *out = context;
   text_truncate(out, 0);
-  add_member(out, "{\"game\":", result->game);
-  add_member(out, ",\"map\":", result->map);
-  add_member(out, ",\"bot\":", result->bot);
-  text_format(out, ",\"seed\":\"%" PRIu64 "\"", result->seed);
-  add_member(out, ",\"opponents\":[", result->opponent);
-  if (*result->opponent)
-    text_format(out, "],\"seat\":%d", result->seat);
-  if (result->attempt)
-    text_format(out, ",\"attempt\":%" PRId64, result->attempt);
-  text_add(out, ",\"score\":");
-  text_add_decimal(out, result->score, SCORE_DECIMALS);
-  if (result->cpu_s >= 0)
-    text_format(out, ",\"bot_cpu_s\":%.3f", result->cpu_s);
-  text_add(out, result->delayed ? ",\"delayed\":true" : "");
-  add_member(out, ",\"reason\":", result->fault);
-  add_member(out, ",\"log\":", result->log);
-  add_member(out, ",\"recording\":", result->recording);
-  text_format(out, ",\"runs\":%s}\n", result->runs_json);
+  result_line_add_json(out, result);
+  text_add_char(out, '\n');
   return file_print(text_span(out), error);
 }
 
@@ -92,7 +69,8 @@ static int run(void *given, const StringList *operands, Error *error) {
     return USAGE(error, "name one store; 'syrtis merge' joins several");
   if (settings->csv + (settings->json || settings->trials) + (settings->html || settings->site) > 1)
     return USAGE(error, "choose one of --csv, --json and --html");
-  Store *store = store_open(operands->items[0], STORE_READ, error);
+  bool is_slow = settings->trials || settings->html || settings->site;
+  Store *store = store_open(operands->items[0], is_slow ? STORE_SNAPSHOT : STORE_READ, error);
   Text out = {0};
   bool ok = store && (settings->trials ? store_visit_results(store, print_trial, &out, error)
                                        : show(settings, store, &out, error));

@@ -1,6 +1,7 @@
 #include "server/contest/round.h"
 
 #include "common/base/alloc.h"
+#include "server/contest/result_writer.h"
 #include "server/net/token_auth.h"
 
 #include <inttypes.h>
@@ -13,58 +14,73 @@ typedef struct Waiter {
 } Waiter;
 
 typedef struct Play {
-  LIST_ENTRY(Play) link;
-  Round *round;
+  TAILQ_ENTRY(Play) link;
   Booking booking;
-  Trial *trial;
-  Session *session;
-  char *recording;
+  Connection *connections[SEAT_LIMIT]; /* until the scheduler takes them */
 } Play;
 
 struct Round {
-  EventLoop *loop;
   const RoundPlan *plan;
-  const RoundHooks *hooks;
+  JobOptions options;
+  Scheduler *scheduler;
+  ResultWriter *writer;
+  RoundListener *listener;
   void *context;
   TokenAuth *auth;
   Schedule schedule;
   Waiter *waiters; /* the longest waiter first */
   size_t waiter_count, waiter_capacity;
-  LIST_HEAD(, Play) plays;
+  TAILQ_HEAD(, Play) ready, started;
 };
 
-static void free_play(Play *play) {
-  trial_free(play->trial);
-  free(play->recording);
+static void settle(Round *round, const JobResult *result, bool stored) {
+  Play *play = result->job.tag;
+  for (int seat = 0; seat < SEAT_LIMIT && play->booking.teams[seat]; seat++)
+    play->booking.teams[seat]->connections--;
+  schedule_settle(&round->schedule, &play->booking, stored);
+  round->listener(round->context, result, stored);
+  TAILQ_REMOVE(&round->started, play, link);
   free(play);
 }
 
-static void on_trial_end(void *context, Trial *trial, int64_t worst_delay_ms) {
-  (void)worst_delay_ms;
-  Play *play = context;
-  Round *round = play->round;
-  LIST_REMOVE(play, link);
-  for (int seat = 0; seat < SEAT_LIMIT && play->booking.teams[seat]; seat++)
-    play->booking.teams[seat]->connections--;
-  Error error;
-  if (schedule_store(&round->schedule, &play->booking, trial, play->recording, &error))
-    round->hooks->on_end(round->context, trial);
-  else
-    round->hooks->on_failure(round->context, &error);
-  free_play(play);
+static void on_stored(void *context, const JobResult *result) {
+  settle(context, result, true);
+}
+
+static void on_result(void *context, JobResult *result) {
+  Round *round = context;
+  const Play *play = result->job.tag;
+  if (result->delayed && job_result_is_faulty(result)) {
+    settle(round, result, false);
+    scheduler_release(round->scheduler, result);
+  } else {
+    result_writer_add(round->writer, schedule_key(&round->schedule, &play->booking), result);
+  }
+}
+
+static bool next_job(void *context, Job *job) {
+  Round *round = context;
+  Play *play = TAILQ_FIRST(&round->ready);
+  if (!play)
+    return false;
+  TAILQ_REMOVE(&round->ready, play, link);
+  TAILQ_INSERT_TAIL(&round->started, play, link);
+  *job = (Job){.setup = round->plan->boards[play->booking.board].setup, .tag = play};
+  for (int seat = 0; seat < SEAT_LIMIT && play->booking.teams[seat]; seat++) {
+    job->setup.labels[seat] = play->booking.teams[seat]->name;
+    job->connections[seat] = play->connections[seat];
+    play->connections[seat] = NULL;
+  }
+  return true;
 }
 
 static void start_trial(Round *round, const Booking *booking, Connection *const *connections) {
-  TrialSetup setup = round->plan->boards[booking->board].setup;
-  for (int seat = 0; seat < SEAT_LIMIT && booking->teams[seat]; seat++)
-    setup.labels[seat] = booking->teams[seat]->name;
   Play *play = NEW(Play, 1);
-  *play = (Play){.round = round, .booking = *booking, .trial = trial_create(&setup)};
-  LIST_INSERT_HEAD(&round->plays, play, link);
-  const char *recording = round->hooks->on_start(round->context, play->trial);
-  play->recording = recording ? alloc_string(recording) : NULL;
-  play->session =
-      session_start(round->loop, play->trial, connections, round->plan->pace, on_trial_end, play);
+  play->booking = *booking;
+  for (int seat = 0; seat < SEAT_LIMIT && booking->teams[seat]; seat++)
+    play->connections[seat] = connections[seat];
+  TAILQ_INSERT_TAIL(&round->ready, play, link);
+  scheduler_wake(round->scheduler);
 }
 
 static Waiter take_waiter(Round *round, size_t index) {
@@ -156,7 +172,7 @@ static bool admit(Round *round, Team *team, Connection *connection, Error *error
   Booking booking;
   if (!schedule_book_solo(&round->schedule, team, &booking))
     return seek_opponent(round, (Waiter){team, connection}, error);
-  start_trial(round, &booking, &connection);
+  start_trial(round, &booking, (Connection *[SEAT_LIMIT]){connection});
   return true;
 }
 
@@ -170,40 +186,61 @@ static void on_token(void *context, Span token, Connection *connection) {
   else
     connection_close(connection);
   if (!ok)
-    round->hooks->on_failure(round->context, &error);
+    scheduler_stop(round->scheduler, &error);
 }
 
-Round *round_create(EventLoop *loop, const RoundPlan *plan, const RoundHooks *hooks,
-                    void *context) {
+Round *round_create(EventLoop *loop, const RoundPlan *plan, JobOutputs outputs,
+                    RoundListener *listener, void *context) {
+  static const Policy policy = {
+      .next = next_job, .on_result = on_result, .waits = true, .keeps_maps = true};
   Round *round = NEW(Round, 1);
-  *round = (Round){.loop = loop,
-                   .plan = plan,
-                   .hooks = hooks,
+  *round = (Round){.plan = plan,
+                   .options = {.jobs = INT32_MAX,
+                               .pace = plan->pace,
+                               .replays = true,
+                               .max_delay_ms = DEFAULT_MAX_DELAY_MS},
+                   .listener = listener,
                    .context = context,
                    .auth = token_auth_create(loop, on_token, round),
                    .schedule = {.store = plan->store,
                                 .boards = plan->boards,
                                 .board_count = plan->board_count,
                                 .attempts = plan->terms.attempts}};
+  TAILQ_INIT(&round->ready);
+  TAILQ_INIT(&round->started);
+  round->scheduler = scheduler_create(loop, &round->options, outputs, &policy, round);
+  round->writer = result_writer_create(loop, round->scheduler, plan->store, true, on_stored, round);
   return round;
+}
+
+bool round_run(Round *round, Error *error) {
+  return scheduler_run(round->scheduler, error);
+}
+
+size_t round_playing(const Round *round) {
+  return scheduler_running(round->scheduler);
 }
 
 void round_enter(Round *round, Connection *connection) {
   token_auth_enter(round->auth, connection);
 }
 
-size_t round_free(Round *round) {
-  size_t dropped = 0;
-  for (Play *play = LIST_FIRST(&round->plays), *next; play; play = next, dropped++) {
-    next = LIST_NEXT(play, link);
-    session_abort(play->session);
-    free_play(play);
-  }
+bool round_close(Round *round, bool ok, Error *error) {
+  token_auth_free(round->auth);
   for (size_t i = 0; i < round->waiter_count; i++)
     connection_close(round->waiters[i].connection);
-  token_auth_free(round->auth);
+  ok = result_writer_close(round->writer, ok, error);
+  ok = scheduler_close(round->scheduler, ok, error);
+  TAILQ_CONCAT(&round->started, &round->ready, link);
+  for (Play *play = TAILQ_FIRST(&round->started), *next; play; play = next) {
+    next = TAILQ_NEXT(play, link);
+    for (int seat = 0; seat < SEAT_LIMIT; seat++)
+      if (play->connections[seat])
+        connection_close(play->connections[seat]);
+    free(play);
+  }
   schedule_free(&round->schedule);
   free(round->waiters);
   free(round);
-  return dropped;
+  return ok;
 }

@@ -1,34 +1,26 @@
-/* A hosted round under way: admits teams, plays their trials and stores the results. */
+/* The policy behind `syrtis host`: admits teams, and plays a trial as each becomes possible. */
 #pragma once
 
-#include "server/contest/round_schedule.h"
-#include "server/net/session.h"
+#include "server/contest/round_setup.h"
+#include "server/contest/scheduler.h"
 
 typedef struct Round Round;
 
-/* All is borrowed, and outlives the round. */
-typedef struct RoundPlan {
-  Store *store;
-  const Board *boards;
-  size_t board_count;
-  Terms terms;
-  Pace pace;
-} RoundPlan;
+/* A trial has ended. It is `stored`, unless the host's own delay may have caused a fault in it: its
+ * teams may then play it again. */
+typedef void RoundListener(void *context, const JobResult *result, bool stored);
 
-typedef struct RoundHooks {
-  /* The time to add observers. Gives the path of the trial's recording, or NULL. */
-  const char *(*on_start)(void *context, Trial *trial);
-  /* The results are stored. */
-  void (*on_end)(void *context, const Trial *trial);
-  /* The store has failed, so no more should be played. */
-  void (*on_failure)(void *context, const Error *error);
-} RoundHooks;
-
-Round *round_create(EventLoop *loop, const RoundPlan *plan, const RoundHooks *hooks, void *context);
+/* `plan` outlives the round. */
+Round *round_create(EventLoop *loop, const RoundPlan *plan, JobOutputs outputs,
+                    RoundListener *listener, void *context);
 
 /* Takes over a new connection, which has yet to show its token. */
 void round_enter(Round *round, Connection *connection);
 
-/* Drops the trials under way, which cost their teams no attempt, and gives their number. Not from
- * a hook. */
-size_t round_free(Round *round);
+/* Runs the loop until a signal comes. False if the store or the arena failed. */
+bool round_run(Round *round, Error *error);
+
+size_t round_playing(const Round *round);
+
+/* Drops the trials under way, which cost their teams no attempt. Gives `ok`, unless that fails. */
+bool round_close(Round *round, bool ok, Error *error);

@@ -8,8 +8,8 @@ static bool is_duel(const Board *board) {
 
 static bool count_results(const Schedule *schedule, const Board *board, const Team *team,
                           int64_t *count, Error *error) {
-  return teams_count_results(schedule->store, board->map_id, board->setup.seed, team->entry, count,
-                             error);
+  return teams_count_results(schedule->store, board->map_id, board->setup.seed, team->entry,
+                             is_duel(board), count, error);
 }
 
 static bool add_team(Schedule *schedule, const TeamLookup *found, Error *error) {
@@ -125,21 +125,19 @@ bool schedule_book_duel(Schedule *schedule, Team *first, Team *second, Booking *
   return true;
 }
 
-/* Attempts are numbered as they end, so that one lost to a restart leaves no gap. */
-bool schedule_store(Schedule *schedule, const Booking *booking, const Trial *trial,
-                    const char *recording, Error *error) {
-  const Board *board = &schedule->boards[booking->board];
-  StoredTrial stored = {
-      .key = key_of(schedule, booking), .map = board->setup.map, .recording = recording};
-  for (int seat = 0; seat < stored.map->facts.seats; seat++)
-    stored.seats[seat] = trial_result(trial, seat);
-  if (is_duel(board)) {
-    size_t index = duel_index(schedule, booking);
+/* Attempts are numbered as they are stored, so that one lost to a restart leaves no gap. */
+TrialKey schedule_key(const Schedule *schedule, const Booking *booking) {
+  TrialKey key = key_of(schedule, booking);
+  key.attempt = is_duel(&schedule->boards[booking->board]) ? 0 : NEXT_ATTEMPT;
+  return key;
+}
+
+void schedule_settle(Schedule *schedule, const Booking *booking, bool stored) {
+  size_t index = duel_index(schedule, booking);
+  if (index < schedule->duel_count)
     schedule->duels[index] = schedule->duels[--schedule->duel_count];
-  } else if (!count_results(schedule, board, booking->teams[0], &stored.key.attempt, error)) {
-    return false;
-  }
-  return store_add_trial(schedule->store, &stored, error);
+  for (int seat = 0; !stored && seat < SEAT_LIMIT && booking->teams[seat]; seat++)
+    booking->teams[seat]->taken[booking->board]--;
 }
 
 void schedule_free(Schedule *schedule) {

@@ -35,7 +35,7 @@ typedef struct Schedule {
   int64_t team_count; /* in the store, seen or not */
   Team **teams;
   size_t seen_count, seen_capacity;
-  Booking *duels; /* under way */
+  Booking *duels; /* under way, or not yet stored */
   size_t duel_count, duel_capacity;
 } Schedule;
 
@@ -52,8 +52,10 @@ bool schedule_book_solo(Schedule *schedule, Team *team, Booking *booking);
 bool schedule_book_duel(Schedule *schedule, Team *first, Team *second, Booking *booking,
                         Error *error);
 
-/* Stores the results of a booked trial, which has ended. `recording` may be NULL. */
-bool schedule_store(Schedule *schedule, const Booking *booking, const Trial *trial,
-                    const char *recording, Error *error);
+/* Under which the booked trial is to be stored. */
+TrialKey schedule_key(const Schedule *schedule, const Booking *booking);
+
+/* Ends a booking. Unless its trial is `stored`, it can be booked again. */
+void schedule_settle(Schedule *schedule, const Booking *booking, bool stored);
 
 void schedule_free(Schedule *schedule);

@@ -1,8 +1,6 @@
 #include "server/contest/running_job.h"
 
 #include "common/base/alloc.h"
-#include "server/net/listener.h"
-#include "server/process/bot_launch.h"
 
 /* For a bot to exit by itself after its trial, and so show its last words and its status. */
 static const double exit_grace_s = 1;
@@ -11,29 +9,28 @@ enum { PULSE_MS = 50 };
 /* Off the clock, only a stall that is this many times the allowed delay can have caused a fault. */
 enum { LONG_STALL_FACTOR = 10 };
 
-typedef struct Entrant {
-  Fixture *fixture;
-  Listener *listener; /* until it connects or fails to */
-  BotProcess *process;
+typedef struct Player {
+  RunningJob *running;
+  RunningBot *process; /* NULL once it has exited, or if the bot came with a connection */
   bool connected;
   BotExit exit;
-} Entrant;
+} Player;
 
 typedef enum Stage { STARTING, PLAYING, CLEARING_UP } Stage;
 
-struct Fixture {
+struct RunningJob {
   EventLoop *loop;
   Job job;
-  const RunnerOptions *options;
-  const FixtureHooks *hooks;
+  const JobOptions *options;
+  const RunningJobHooks *hooks;
   void *context;
   Stage stage;
   bool abandoned;
   Alarm start_deadline, review, pulse;
   uint64_t pulse_due_ns;
-  bool start_overdue;
+  int start_alarms; /* times that the deadline has rung */
   int seats;
-  Entrant entrants[SEAT_LIMIT];
+  Player players[SEAT_LIMIT];
   Connection *connections[SEAT_LIMIT]; /* until the session takes them */
   Trial *trial;
   Session *session;
@@ -41,251 +38,244 @@ struct Fixture {
   int64_t worst_stall_ms; /* at any time */
 };
 
-static void stop_listening(Entrant *entrant) {
-  listener_close(entrant->listener);
-  entrant->listener = NULL;
-}
-
 /* Every change is looked at from here, once the loop has read what else has arrived. */
-static void schedule_review(Fixture *fixture) {
-  alarm_set(fixture->loop, &fixture->review, 0);
+static void schedule_review(RunningJob *running) {
+  alarm_set(running->loop, &running->review, 0);
 }
 
-static void note_stall(Fixture *fixture) {
-  int64_t late_ms = (int64_t)(uv_hrtime() - fixture->pulse_due_ns) / NS_PER_MS;
-  if (fixture->pulse_due_ns && late_ms > fixture->worst_stall_ms)
-    fixture->worst_stall_ms = late_ms;
+static void note_stall(RunningJob *running) {
+  int64_t late_ms = (int64_t)(event_loop_now_ns(running->loop) - running->pulse_due_ns) / NS_PER_MS;
+  if (running->pulse_due_ns && late_ms > running->worst_stall_ms)
+    running->worst_stall_ms = late_ms;
 }
 
 /* A bot may give up on a stalled server, and so end the trial before any step is found late. */
 static void take_pulse(void *context) {
-  Fixture *fixture = context;
-  note_stall(fixture);
-  fixture->pulse_due_ns = uv_hrtime() + PULSE_MS * (uint64_t)NS_PER_MS;
-  alarm_set(fixture->loop, &fixture->pulse, fixture->pulse_due_ns);
+  RunningJob *running = context;
+  note_stall(running);
+  running->pulse_due_ns = event_loop_now_ns(running->loop) + PULSE_MS * (uint64_t)NS_PER_MS;
+  alarm_set(running->loop, &running->pulse, running->pulse_due_ns);
 }
 
-static void clear_up(Fixture *fixture) {
-  note_stall(fixture);
-  alarm_cancel(fixture->loop, &fixture->pulse);
-  fixture->stage = CLEARING_UP;
-  alarm_cancel(fixture->loop, &fixture->start_deadline);
-  for (int seat = 0; seat < fixture->seats; seat++) {
-    Entrant *entrant = &fixture->entrants[seat];
-    bool may_exit = !fixture->abandoned && entrant->connected;
-    stop_listening(entrant);
-    if (fixture->connections[seat])
-      connection_close(fixture->connections[seat]);
-    fixture->connections[seat] = NULL;
-    if (entrant->process && !(may_exit && fixture->options->pace.no_deadlines))
-      bot_process_stop(entrant->process, may_exit ? exit_grace_s : 0);
+static void clear_up(RunningJob *running) {
+  note_stall(running);
+  alarm_cancel(running->loop, &running->pulse);
+  running->stage = CLEARING_UP;
+  alarm_cancel(running->loop, &running->start_deadline);
+  for (int seat = 0; seat < running->seats; seat++) {
+    Player *player = &running->players[seat];
+    bool may_exit = !running->abandoned && player->connected;
+    if (running->connections[seat])
+      connection_close(running->connections[seat]);
+    running->connections[seat] = NULL;
+    if (player->process)
+      bot_stop(player->process, !may_exit                             ? 0
+                                : running->options->pace.no_deadlines ? INFINITY
+                                                                      : exit_grace_s);
   }
-  schedule_review(fixture);
+  schedule_review(running);
 }
 
-static void on_trial_end(void *context, Trial *trial, int64_t worst_delay_ms) {
+static void on_trial_end(void *context, Trial *trial, Connection **connections,
+                         int64_t worst_delay_ms) {
   (void)trial;
-  Fixture *fixture = context;
-  fixture->session = NULL;
-  fixture->worst_delay_ms = worst_delay_ms;
-  clear_up(fixture);
-}
-
-static void begin_trial(Fixture *fixture) {
-  alarm_cancel(fixture->loop, &fixture->start_deadline);
-  fixture->trial = trial_create(&fixture->job.setup);
-  fixture->hooks->on_start(fixture->context, &fixture->job, fixture->trial);
-  for (int seat = 0; seat < fixture->seats; seat++) {
-    if (!fixture->entrants[seat].connected) {
-      const char *refusal = fixture->job.bots[seat]->refusal;
-      trial_start(fixture->trial);
-      trial_fault(fixture->trial, seat, refusal ? FAULT_NOT_INSTALLED : FAULT_NO_START,
-                  refusal ? refusal : "the bot never connected");
-      clear_up(fixture);
-      return;
+  RunningJob *running = context;
+  running->session = NULL;
+  running->worst_delay_ms = worst_delay_ms;
+  for (int seat = 0; seat < running->seats; seat++) {
+    if (!running->job.bots[seat]) {
+      running->job.connections[seat] = connections[seat];
+      connections[seat] = NULL;
     }
   }
-  fixture->stage = PLAYING;
-  if (fixture->options->replays)
-    take_pulse(fixture);
-  fixture->worst_stall_ms = 0;
-  fixture->session = session_start(fixture->loop, fixture->trial, fixture->connections,
-                                   fixture->options->pace, on_trial_end, fixture);
-  memset((void *)fixture->connections, 0, sizeof fixture->connections);
+  clear_up(running);
+}
+
+static void forfeit_absentees(RunningJob *running) {
+  trial_start(running->trial);
+  for (int seat = 0; seat < running->seats; seat++) {
+    const char *refusal = running->job.bots[seat] ? running->job.bots[seat]->refusal : NULL;
+    if (!running->players[seat].connected)
+      trial_blame(running->trial, seat, refusal ? FAULT_NOT_INSTALLED : FAULT_NO_START,
+                  refusal ? refusal : "the bot never connected");
+  }
+  trial_forfeit(running->trial);
+  clear_up(running);
+}
+
+static void begin_trial(RunningJob *running) {
+  alarm_cancel(running->loop, &running->start_deadline);
+  running->trial = trial_create(&running->job.setup);
+  running->hooks->on_start(running->context, running->trial);
+  if (!running->players[0].connected || !running->players[running->seats - 1].connected) {
+    forfeit_absentees(running);
+    return;
+  }
+  running->stage = PLAYING;
+  if (running->options->replays)
+    take_pulse(running);
+  running->worst_stall_ms = 0;
+  running->session = session_start(running->loop, running->trial, running->connections,
+                                   running->options->pace, on_trial_end, running);
+  memset((void *)running->connections, 0, sizeof running->connections);
 }
 
 /* The referee saw only a silent or closed socket; the process tells why. */
-static void explain_fault(const Fixture *fixture, const Entrant *entrant, RunResult *run) {
-  bool vanished = !strcmp(run->outcome, FAULT_DISCONNECTED) || !entrant->connected;
+static void explain_fault(const RunningJob *running, const Player *player, RunResult *run) {
+  if (!running->job.bots[player - running->players])
+    return;
+  bool vanished = !strcmp(run->outcome, FAULT_DISCONNECTED) || !player->connected;
   Text ending = {0};
-  bot_exit_describe(&entrant->exit, &ending);
-  const char *refusal = fixture->job.bots[entrant - fixture->entrants]->refusal;
-  if (!entrant->connected)
+  bot_exit_describe(&player->exit, &ending);
+  const char *refusal = running->job.bots[player - running->players]->refusal;
+  bool started = player->connected && !(vanished && player->exit.silent);
+  if (!started)
     run->outcome = refusal ? FAULT_NOT_INSTALLED : FAULT_NO_START;
   if (refusal) {
     snprintf(run->reason, sizeof run->reason, "%s", refusal);
-  } else if (entrant->exit.report.limit[0]) {
+  } else if (player->exit.report.limit[0]) {
     run->outcome = FAULT_LIMIT;
     snprintf(run->reason, sizeof run->reason, "the bot %s", text_string(&ending));
   } else if (vanished && ending.length) {
     snprintf(run->reason, sizeof run->reason, "the bot %s: it %s",
-             entrant->connected ? "disconnected" : "never connected", ending.data);
-  } else if (!entrant->connected) {
+             started ? "disconnected" : "never connected", ending.data);
+  } else if (!player->connected) {
     snprintf(run->reason, sizeof run->reason,
              "the bot did not connect within %g s; --start-time raises that limit",
-             fixture->options->start_s);
+             running->options->launch.start_s);
   }
   text_free(&ending);
 }
 
-static SeatResult seat_result(const Fixture *fixture, int seat) {
-  const Entrant *entrant = &fixture->entrants[seat];
-  /* Where no bot started, none wins: each loses as the first did. */
-  bool all_absent = !entrant->connected && !fixture->entrants[0].connected;
-  const SeatResult *refereed = trial_result(fixture->trial, all_absent ? 0 : seat);
-  size_t runs = (size_t)fixture->job.setup.map->facts.runs;
-  SeatResult result = {
-      .runs = NEW(RunResult, runs), .score = refereed->score, .cpu_s = entrant->exit.report.cpu_s};
+static SeatResult seat_result(const RunningJob *running, int seat) {
+  const Player *player = &running->players[seat];
+
+  const SeatResult *refereed = trial_result(running->trial, seat);
+  size_t runs = (size_t)running->job.setup.map->facts.runs;
+  SeatResult result = {.runs = NEW(RunResult, runs),
+                       .score = refereed->score,
+                       .cpu_s = running->job.bots[seat] ? player->exit.report.cpu_s : -1};
   memcpy(result.runs, refereed->runs, runs * sizeof(RunResult));
   if (refereed->fault) {
     size_t first = (size_t)(refereed->fault - refereed->runs);
     result.fault = &result.runs[first];
     for (size_t run = first; run < runs; run++)
-      explain_fault(fixture, entrant, &result.runs[run]);
+      explain_fault(running, player, &result.runs[run]);
   }
   return result;
 }
 
 /* In lockstep a delay changes nothing, unless it caused a fault. */
-static bool was_delayed(const Fixture *fixture, const JobResult *result) {
-  bool faulty = false;
-  bool signalled = false;
-  for (int seat = 0; seat < fixture->seats; seat++) {
-    faulty |= result->seats[seat].fault != NULL;
-    signalled |= fixture->entrants[seat].exit.report.signalled;
-  }
-  int64_t limit_ms = fixture->options->max_delay_ms;
-  bool on_clock = !fixture->job.setup.lockstep && fixture->entrants[0].connected;
+static bool was_delayed(const RunningJob *running, const JobResult *result) {
+  bool faulty = job_result_is_faulty(result);
+  bool signalled =
+      running->players[0].exit.report.signalled || running->players[1].exit.report.signalled;
+  int64_t limit_ms = running->options->max_delay_ms;
+  bool on_clock = !running->job.setup.lockstep && running->players[0].connected;
   int64_t stall_limit_ms = on_clock ? limit_ms : LONG_STALL_FACTOR * limit_ms;
-  bool late = fixture->worst_delay_ms > limit_ms || fixture->worst_stall_ms > stall_limit_ms;
-  return fixture->options->replays && (faulty ? late || signalled : late && on_clock);
+  bool late = running->worst_delay_ms > limit_ms || running->worst_stall_ms > stall_limit_ms;
+  return running->options->replays && (faulty ? late || signalled : late && on_clock);
 }
 
-static void end(Fixture *fixture) {
-  JobResult result = {.job = &fixture->job};
-  for (int seat = 0; seat < fixture->seats && !fixture->abandoned; seat++) {
-    result.seats[seat] = seat_result(fixture, seat);
-    result.logs[seat] = text_span(&fixture->entrants[seat].exit.log);
+static void end(RunningJob *running) {
+  JobResult result = {.job = running->job};
+  for (int seat = 0; seat < running->seats && !running->abandoned; seat++) {
+    result.seats[seat] = seat_result(running, seat);
+    result.logs[seat] = text_span(&running->players[seat].exit.log);
   }
-  result.delayed = was_delayed(fixture, &result);
-  trial_free(fixture->trial);
-  fixture->hooks->on_end(fixture->context, fixture->abandoned ? NULL : &result);
+  result.delayed = was_delayed(running, &result);
+  trial_free(running->trial);
+  running->hooks->on_end(running->context, running->abandoned ? NULL : &result);
   for (int seat = 0; seat < SEAT_LIMIT; seat++) {
+    if (running->abandoned && running->job.connections[seat])
+      connection_close(running->job.connections[seat]);
     free(result.seats[seat].runs);
-    text_free(&fixture->entrants[seat].exit.log);
+    text_free(&running->players[seat].exit.log);
   }
-  free(fixture);
+  free(running);
 }
 
 static void review(void *context) {
-  Fixture *fixture = context;
+  RunningJob *running = context;
   bool expecting = false;
-  bool running = false;
-  for (int seat = 0; seat < fixture->seats; seat++) {
-    Entrant *entrant = &fixture->entrants[seat];
-    if (!entrant->process)
-      stop_listening(entrant);
-    expecting |= entrant->listener != NULL;
-    running |= entrant->process != NULL;
+  bool alive = false;
+  for (const Player *player = running->players; player < running->players + SEAT_LIMIT; player++) {
+    expecting |= player->process && !player->connected && running->start_alarms < 2;
+    alive |= player->process != NULL;
   }
-  if (fixture->stage == STARTING && !expecting)
-    begin_trial(fixture);
-  else if (fixture->stage == CLEARING_UP && !running)
-    end(fixture);
+  if (running->stage == STARTING && !expecting)
+    begin_trial(running);
+  else if (running->stage == CLEARING_UP && !alive)
+    end(running);
 }
 
 static void on_start_deadline(void *context) {
-  Fixture *fixture = context;
+  RunningJob *running = context;
   /* The server may have stalled since it last looked, so the verdict waits for one more poll. */
-  if (!fixture->start_overdue) {
-    fixture->start_overdue = true;
-    alarm_set(fixture->loop, &fixture->start_deadline, 0);
-    return;
-  }
-  for (int seat = 0; seat < fixture->seats; seat++)
-    stop_listening(&fixture->entrants[seat]);
-  schedule_review(fixture);
+  if (!running->start_alarms++)
+    alarm_set(running->loop, &running->start_deadline, 0);
+  else
+    schedule_review(running);
 }
 
 static void on_connection(void *context, Connection *connection) {
-  Entrant *entrant = context;
-  entrant->connected = true;
-  entrant->fixture->connections[entrant - entrant->fixture->entrants] = connection;
-  stop_listening(entrant);
-  schedule_review(entrant->fixture);
+  Player *player = context;
+  player->connected = true;
+  player->running->connections[player - player->running->players] = connection;
+  schedule_review(player->running);
 }
 
 static void on_process_exit(void *context, BotExit exit) {
-  Entrant *entrant = context;
-  entrant->process = NULL;
-  entrant->exit = exit;
-  schedule_review(entrant->fixture);
+  Player *player = context;
+  player->process = NULL;
+  player->exit = exit;
+  schedule_review(player->running);
 }
 
-static bool launch_entrant(Fixture *fixture, int seat, Error *error) {
-  Entrant *entrant = &fixture->entrants[seat];
-  const Bot *bot = fixture->job.bots[seat];
-  if (bot->refusal)
-    return true;
-  char *socket_file = bot->sandbox.count ? bot_launch_socket_file() : NULL;
-  entrant->listener =
-      socket_file ? listener_open_path(fixture->loop, socket_file, on_connection, entrant, error)
-                  : listener_open(fixture->loop, BOT_HOST, 0, on_connection, entrant, error);
-  if (entrant->listener) {
-    BotAddress address = {listener_port(entrant->listener), socket_file};
-    entrant->process =
-        bot_launch(fixture->loop, bot, fixture->options, address, on_process_exit, entrant, error);
+RunningJob *running_job_create(EventLoop *loop, const Job *job, const JobOptions *options,
+                               const RunningJobHooks *hooks, void *context) {
+  RunningJob *running = NEW(RunningJob, 1);
+  *running = (RunningJob){.loop = loop,
+                          .job = *job,
+                          .options = options,
+                          .hooks = hooks,
+                          .context = context,
+                          .start_deadline = {.ring = on_start_deadline, .context = running},
+                          .pulse = {.ring = take_pulse, .context = running},
+                          .review = {.ring = review, .context = running},
+                          .seats = job->setup.map->facts.seats};
+  for (int seat = 0; seat < running->seats; seat++) {
+    running->players[seat].running = running;
+    running->connections[seat] = job->connections[seat];
+    running->players[seat].connected = job->connections[seat] != NULL;
+    running->job.connections[seat] = NULL;
   }
-  free(socket_file);
-  return entrant->process != NULL;
+  return running;
 }
 
-Fixture *fixture_create(EventLoop *loop, const Job *job, const RunnerOptions *options,
-                        const FixtureHooks *hooks, void *context) {
-  Fixture *fixture = NEW(Fixture, 1);
-  *fixture = (Fixture){.loop = loop,
-                       .job = *job,
-                       .options = options,
-                       .hooks = hooks,
-                       .context = context,
-                       .start_deadline = {.ring = on_start_deadline, .context = fixture},
-                       .pulse = {.ring = take_pulse, .context = fixture},
-                       .review = {.ring = review, .context = fixture},
-                       .seats = job->setup.map->facts.seats};
-  for (int seat = 0; seat < fixture->seats; seat++) {
-    fixture->entrants[seat].fixture = fixture;
-    fixture->job.setup.labels[seat] = job->bots[seat]->label;
-  }
-  return fixture;
-}
-
-bool fixture_launch(Fixture *fixture, Error *error) {
-  for (int seat = 0; seat < fixture->seats; seat++)
-    if (!launch_entrant(fixture, seat, error))
+bool running_job_launch(RunningJob *running, Error *error) {
+  static const LaunchHooks hooks = {on_connection, on_process_exit};
+  for (int seat = 0; seat < running->seats; seat++) {
+    const Bot *bot = running->job.bots[seat];
+    Player *player = &running->players[seat];
+    if (bot && !bot->refusal &&
+        !(player->process =
+              bot_launch(running->loop, bot, &running->options->launch, &hooks, player, error)))
       return false;
-  if (fixture->options->replays)
-    take_pulse(fixture);
-  if (!fixture->options->pace.no_deadlines)
-    alarm_set_after(fixture->loop, &fixture->start_deadline, fixture->options->start_s);
+  }
+  if (running->options->replays)
+    take_pulse(running);
+  if (!running->options->pace.no_deadlines)
+    alarm_set_after(running->loop, &running->start_deadline, running->options->launch.start_s);
   /* An entry that was refused has no process to make news. */
-  schedule_review(fixture);
+  schedule_review(running);
   return true;
 }
 
-void fixture_abandon(Fixture *fixture) {
-  fixture->abandoned = true;
-  if (fixture->session)
-    session_abort(fixture->session);
-  fixture->session = NULL;
-  clear_up(fixture);
+void running_job_abandon(RunningJob *running) {
+  running->abandoned = true;
+  if (running->session)
+    session_abort(running->session);
+  running->session = NULL;
+  clear_up(running);
 }

@@ -1,49 +1,54 @@
-/* Plays trials side by side, starting each bot as its own process on a port of its own. */
+/* Plays jobs side by side, in a worker process for each core. What is played, and what becomes of
+ * the results, is up to a policy, which runs in this process alone. */
 #pragma once
 
-#include "server/net/session.h"
-#include "server/process/bot_process.h"
-#include "server/process/bots.h"
+#include "server/contest/job.h"
+#include "server/referee/recording/recorder.h"
+#include "server/referee/recording/transcript_stream.h"
 
-enum { REPLAY_LIMIT = 3 };
+typedef struct Scheduler Scheduler;
 
-typedef struct RunnerOptions {
-  int64_t jobs;
-  double start_s; /* a bot's allowance for connecting */
-  ProcessLimits limits;
-  Pace pace;
-  bool replays; /* a trial that the server delayed by more than `max_delay_ms` */
-  int64_t max_delay_ms;
-  bool drawing;
-  const char *stdio; /* the dialect in which commands talk on stdin and stdout, or NULL */
-} RunnerOptions;
+/* Where trials are recorded and shown. {0} is nowhere. */
+typedef struct JobOutputs {
+  Destination destination; /* without a path if nothing is recorded */
+  RecorderFailure *on_recording_failure;
+  void *context;
+  TranscriptSink viewer; /* without functions if nobody watches */
+} JobOutputs;
 
-typedef struct Job {
-  TrialSetup setup; /* the runner fills in the labels */
-  const Bot *bots[SEAT_LIMIT];
-  uint64_t number; /* the caller's */
-  size_t slot;     /* set by the runner: below `jobs`, and no other job under way has it */
-} Job;
-
-/* Valid during the hook. */
-typedef struct JobResult {
-  const Job *job;
-  SeatResult seats[SEAT_LIMIT]; /* with CPU times, and reasons that say how the process ended */
-  Span logs[SEAT_LIMIT];
-  bool delayed; /* by the server, in each of REPLAY_LIMIT tries */
-} JobResult;
-
-typedef struct RunnerHooks {
-  /* False if there is no job for now. It is asked again after each result. */
+typedef struct Policy {
+  /* False if there is no job for now. It is asked again after each result, and after
+   * scheduler_wake(). */
   bool (*next)(void *context, Job *job);
-  /* Optional: the time to add observers. It comes again for a trial that is played again. */
-  void (*on_start)(void *context, const Job *job, Trial *trial);
-  /* The trial is over and its processes are gone. False, with an error, stops the runner. */
-  bool (*on_result)(void *context, const JobResult *result, Error *error);
-} RunnerHooks;
+  /* The trial is over and its processes are gone. Takes over the result. */
+  void (*on_result)(void *context, JobResult *result);
+  bool waits;      /* for more jobs, until it is stopped */
+  bool keeps_maps; /* jobs come in no order of maps, so workers keep every map */
+} Policy;
 
-/* Runs the loop until there are no more jobs, whatever else is open on it. False if it was
- * interrupted, or if the arena itself failed; the jobs then under way give no result. No process
- * is left either way. */
-bool runner_run(EventLoop *loop, const RunnerOptions *options, const RunnerHooks *hooks,
-                void *context, Error *error);
+/* `options` and `policy` outlive it. Workers are started as they are needed. */
+Scheduler *scheduler_create(EventLoop *loop, const JobOptions *options, JobOutputs outputs,
+                            const Policy *policy, void *context);
+
+/* Runs the loop until there are no more jobs, and may then be called again. False if it failed or
+ * was interrupted. */
+bool scheduler_run(Scheduler *scheduler, Error *error);
+
+/* The policy has new jobs. */
+void scheduler_wake(Scheduler *scheduler);
+
+/* For good: the jobs under way give no result. `failure` is NULL for an ordinary stop. */
+void scheduler_stop(Scheduler *scheduler, const Error *failure);
+
+/* Jobs under way. */
+size_t scheduler_running(const Scheduler *scheduler);
+
+/* Frees a result. Only now do the connections that came with its job see their end. */
+void scheduler_release(Scheduler *scheduler, JobResult *result);
+
+/* Before a map that has been played is freed. */
+void scheduler_forget_map(Scheduler *scheduler, const Map *map);
+
+/* Stops it, and runs the loop until no process is left. Release every result first. Gives
+ * `ok`, unless a worker turns out to have crashed. */
+bool scheduler_close(Scheduler *scheduler, bool ok, Error *error);

@@ -1,8 +1,9 @@
 #include "server/contest/tournament.h"
 
 #include "common/base/alloc.h"
-#include "server/cli/progress.h"
 #include "server/contest/pairings.h"
+#include "server/contest/progress.h"
+#include "server/contest/result_writer.h"
 #include "server/process/entries/installer.h"
 #include "server/results/standings.h"
 
@@ -12,69 +13,51 @@
 /* An entry that fails in every trial would bury the others' news. The store has them all. */
 enum { FAULTS_SHOWN = 2 };
 
-typedef struct Venue {
-  const Map *map;
-  int64_t id;
-} Venue;
-
-/* A place in the order of trials. */
-typedef struct Cursor {
-  size_t venue;
-  uint64_t index_in_map, number;
-} Cursor;
-
 typedef struct Tournament {
   TournamentPlan *plan;
   Store *store;
   EventLoop *loop;
-  TrialOutputs *outputs;
-  Venue *venues;
-  int64_t *entry_ids; /* in the field's order */
+  Scheduler *scheduler;
+  ResultWriter *writer;
+  Map **maps;         /* in the order of play */
+  int64_t *map_ids;   /* likewise */
+  int64_t *entry_ids; /* in the entries' order */
   int64_t *faults;    /* likewise */
-  char **recordings;  /* by the runner's slot */
   /* The stage under way: a whole league, or one heat. */
-  size_t *players; /* indices into the field */
+  size_t *players; /* indices into the entries */
   size_t player_count;
-  size_t end_venue;
-  Cursor cursor;
+  size_t first_map;
+  Pairings pairings;
   Progress progress;
   uint64_t stored;
   bool failed;
   Error failure;
 } Tournament;
 
-static size_t place_in_field(const Tournament *tournament, const Bot *bot) {
-  return (size_t)(bot - tournament->plan->field.entries[0].bot);
+static size_t entry_place(const Tournament *tournament, const Bot *bot) {
+  return (size_t)(bot - tournament->plan->bots.bots);
 }
 
 static TrialKey key_of(const Tournament *tournament, const Job *job) {
-  TrialKey key = {.map = tournament->venues[job->number].id, .seed = job->setup.seed};
+  TrialKey key = {.map = tournament->map_ids[job->number], .seed = job->setup.seed};
   for (int seat = 0; seat < job->setup.map->facts.seats; seat++)
-    key.entries[seat] = tournament->entry_ids[place_in_field(tournament, job->bots[seat])];
+    key.entries[seat] = tournament->entry_ids[entry_place(tournament, job->bots[seat])];
   return key;
 }
 
-/* A job's number is its venue. Trials are dealt to shards in turn, and each round of the deal
+/* A job's number is its map's place. Trials are dealt to shards in turn, and each round of the deal
  * starts one further on, so that no shard always gets the same bot. */
-static bool next_in_shard(const Tournament *tournament, Cursor *cursor, Job *job) {
+static bool next_in_shard(const Tournament *tournament, Pairings *pairings, Job *job) {
   const TournamentPlan *plan = tournament->plan;
-  while (cursor->venue < tournament->end_venue) {
-    const Map *map = tournament->venues[cursor->venue].map;
-    uint64_t pairings = pairing_count(tournament->player_count, map);
-    if (cursor->index_in_map == pairings * (uint64_t)plan->play->seeds) {
-      *cursor = (Cursor){.venue = cursor->venue + 1, .number = cursor->number};
-      continue;
-    }
-    uint64_t index = cursor->index_in_map++;
-    uint64_t number = cursor->number++;
+  while (pairings_next(pairings)) {
+    uint64_t number = pairings->number - 1;
     if ((number + number / plan->shards) % plan->shards != plan->shard)
       continue;
-    job->setup = play_options_setup(plan->play, map, index / pairings);
-    job->number = cursor->venue;
-    for (int seat = 0; seat < map->facts.seats; seat++) {
-      size_t player = pairing_player(tournament->player_count, map, index % pairings, seat);
-      job->bots[seat] = plan->field.entries[tournament->players[player]].bot;
-    }
+    *job = (Job){.setup = play_options_setup(plan->play, pairings->maps[pairings->map],
+                                             pairings->seed_index),
+                 .number = tournament->first_map + pairings->map};
+    for (int seat = 0; seat < job->setup.map->facts.seats; seat++)
+      job->bots[seat] = &plan->bots.bots[tournament->players[pairings->seated[seat]]];
     return true;
   }
   return false;
@@ -91,68 +74,51 @@ static bool is_due(Tournament *tournament, const Job *job) {
 
 static bool next_job(void *context, Job *job) {
   Tournament *tournament = context;
-  while (next_in_shard(tournament, &tournament->cursor, job))
+  while (next_in_shard(tournament, &tournament->pairings, job))
     if (is_due(tournament, job))
       return true;
   return false;
 }
 
-static void on_start(void *context, const Job *job, Trial *trial) {
+static void on_result(void *context, JobResult *result) {
   Tournament *tournament = context;
-  char **recording = &tournament->recordings[job->slot];
-  /* It is of a try that the server delayed. */
-  if (*recording)
-    unlink(*recording);
-  free(*recording);
-  const char *path = trial_outputs_watch(tournament->outputs, trial);
-  *recording = path ? alloc_string(path) : NULL;
+  result_writer_add(tournament->writer, key_of(tournament, &result->job), result);
 }
 
-static void report(Tournament *tournament, JobResult result) {
-  for (int seat = 0; seat < result.job->setup.map->facts.seats; seat++) {
-    int64_t *faults = &tournament->faults[place_in_field(tournament, result.job->bots[seat])];
+static void on_stored(void *context, const JobResult *stored) {
+  Tournament *tournament = context;
+  JobResult result = *stored;
+  for (int seat = 0; seat < result.job.setup.map->facts.seats; seat++) {
+    int64_t *faults = &tournament->faults[entry_place(tournament, result.job.bots[seat])];
     if (result.seats[seat].fault && ++*faults > FAULTS_SHOWN)
       result.seats[seat].fault = NULL;
   }
   progress_report(&tournament->progress, &result);
 }
 
-static bool on_result(void *context, const JobResult *result, Error *error) {
-  Tournament *tournament = context;
-  char **recording = &tournament->recordings[result->job->slot];
-  StoredTrial trial = {.key = key_of(tournament, result->job),
-                       .map = result->job->setup.map,
-                       .delayed = result->delayed,
-                       .recording = *recording};
-  for (int seat = 0; seat < SEAT_LIMIT; seat++) {
-    trial.seats[seat] = &result->seats[seat];
-    trial.logs[seat] = result->logs[seat];
-  }
-  bool ok = store_add_trial(tournament->store, &trial, error);
-  free(*recording);
-  *recording = NULL;
-  if (ok)
-    report(tournament, *result);
-  return ok;
-}
-
-static bool play_stage(Tournament *tournament, size_t first_venue, size_t end_venue, Error *error) {
-  static const RunnerHooks hooks = {next_job, on_start, on_result};
+static bool play_stage(Tournament *tournament, size_t first_map, size_t map_count, Error *error) {
   TournamentPlan *plan = tournament->plan;
-  tournament->end_venue = end_venue;
-  tournament->cursor = (Cursor){.venue = first_venue};
-  bool *wanted = NEW(bool, plan->field.count);
+  tournament->first_map = first_map;
+  tournament->pairings = (Pairings){.maps = tournament->maps + first_map,
+                                    .map_count = map_count,
+                                    .players = tournament->player_count,
+                                    .seeds = plan->play->seeds};
+  bool *wanted = NEW(bool, plan->entries.count);
   Job job;
-  for (Cursor cursor = tournament->cursor; next_in_shard(tournament, &cursor, &job);) {
+  store_begin(tournament->store);
+  for (Pairings ahead = tournament->pairings; next_in_shard(tournament, &ahead, &job);) {
     bool due = is_due(tournament, &job);
     *(due ? &tournament->progress.total : &tournament->stored) += 1;
     for (int seat = 0; due && seat < job.setup.map->facts.seats; seat++)
-      wanted[place_in_field(tournament, job.bots[seat])] = true;
+      wanted[entry_place(tournament, job.bots[seat])] = true;
   }
-  InstallOptions install = {plan->install_folder, plan->install_s, plan->runner};
-  bool ok = tournament->progress.done == tournament->progress.total ||
-            (installer_run(tournament->loop, &plan->field, wanted, &install, error) &&
-             runner_run(tournament->loop, plan->runner, &hooks, tournament, error));
+  InstallOptions install = {plan->install_folder, plan->install_s, plan->options->jobs,
+                            plan->options->launch.limits};
+  bool ok = store_end(tournament->store, true, error) &&
+            (tournament->progress.done == tournament->progress.total ||
+             (installer_run(tournament->loop, &plan->entries, wanted, &install, error) &&
+              scheduler_run(tournament->scheduler, error) &&
+              result_writer_flush(tournament->writer, error)));
   free(wanted);
   progress_clear(&tournament->progress);
   if (tournament->failed)
@@ -170,7 +136,7 @@ static int label_to_entry(const void *label, const void *entry) {
 
 /* The standings alone decide who goes through, so they cannot disagree with what is played. */
 static bool find_players(Tournament *tournament, size_t heat, Error *error) {
-  const EntryList *field = &tournament->plan->field;
+  const EntryList *field = &tournament->plan->entries;
   Standings standings;
   bool ok = standings_read(&standings, tournament->store, BY_SCORE, error);
   tournament->player_count = 0;
@@ -191,31 +157,47 @@ static bool play_heats(Tournament *tournament, Error *error) {
     ok = find_players(tournament, heat, error);
     if (ok)
       fprintf(stderr, "heat %zu: %zu entries on %s\n", heat + 1, tournament->player_count,
-              span_quote(span_of(tournament->venues[heat].map->name)).text);
-    ok = ok && play_stage(tournament, heat, heat + 1, error);
+              span_quote(span_of(tournament->maps[heat]->name)).text);
+    ok = ok && play_stage(tournament, heat, 1, error);
   }
   return ok;
 }
 
-static int by_map_name(const void *a, const void *b) {
-  return strcmp(((const Venue *)a)->map->name, ((const Venue *)b)->map->name);
-}
-
-/* By name, so that shards agree on the order however each was given its maps. */
 static bool play_league(Tournament *tournament, Error *error) {
-  qsort(tournament->venues, tournament->plan->maps.count, sizeof(Venue), by_map_name);
-  for (; tournament->player_count < tournament->plan->field.count; tournament->player_count++)
+  for (; tournament->player_count < tournament->plan->entries.count; tournament->player_count++)
     tournament->players[tournament->player_count] = tournament->player_count;
   return play_stage(tournament, 0, tournament->plan->maps.count, error);
 }
 
+static int by_map_name(const void *a, const void *b) {
+  return strcmp((*(Map *const *)a)->name, (*(Map *const *)b)->name);
+}
+
+/* A league's go by name, so that shards agree on the order however each was given its maps. */
+static void order_maps(Tournament *tournament) {
+  const MapList *given = &tournament->plan->maps;
+  memcpy((void *)tournament->maps, (void *)given->maps, given->count * sizeof(Map *));
+  if (!tournament->plan->cut)
+    qsort((void *)tournament->maps, given->count, sizeof(Map *), by_map_name);
+}
+
+static size_t map_place(const Tournament *tournament, size_t given_place) {
+  const MapList *given = &tournament->plan->maps;
+  if (tournament->plan->cut)
+    return given_place;
+  Map **found = bsearch((void *)&given->maps[given_place], (void *)tournament->maps, given->count,
+                        sizeof(Map *), by_map_name);
+  return (size_t)(found - tournament->maps);
+}
+
 static bool agree_on_rules(const TournamentPlan *plan, Store *store, Error *error) {
-  const ProcessLimits *limits = &plan->runner->limits;
+  const ProcessLimits *limits = &plan->options->launch.limits;
   return store_agree(store, "format", plan->cut ? "heats" : "league", error) &&
          (!plan->cut || store_agree_number(store, CUT_RULE, plan->cut, error)) &&
          play_options_agree(plan->play, plan->maps.maps, plan->maps.count, store, error) &&
-         store_agree(store, "confined", plan->field.confined ? "yes" : "no", error) &&
-         store_agree(store, "stdio", plan->runner->stdio ? plan->runner->stdio : "no", error) &&
+         store_agree(store, "confined", plan->entries.confined ? "yes" : "no", error) &&
+         store_agree(store, "stdio",
+                     plan->options->launch.stdio ? plan->options->launch.stdio : "no", error) &&
          store_agree_number(store, "cpu-limit", limits->cpu_s, error) &&
          store_agree_number(store, "memory-limit", (double)limits->memory_mb, error) &&
          store_agree_number(store, "process-limit", (double)limits->processes, error) &&
@@ -235,8 +217,8 @@ static bool enrol(Tournament *tournament, Error *error) {
   /* Who goes out of a heat depends on the whole field, so heats have no other than this one. */
   bool ok = agree_on_rules(plan, store, error) &&
             (!(plan->prune || plan->cut) || store_withdraw_all(store, error));
-  for (size_t i = 0; ok && i < plan->field.count; i++) {
-    const Entry *entry = &plan->field.entries[i];
+  for (size_t i = 0; ok && i < plan->entries.count; i++) {
+    const Entry *entry = &plan->entries.entries[i];
     Enrolled enrolled = {0};
     ok = store_enrol_entry(store, entry->bot->label, entry->fingerprint.hex, &enrolled, error);
     note_change(&enrolled, "entry", entry->bot->label);
@@ -248,37 +230,43 @@ static bool enrol(Tournament *tournament, Error *error) {
     ok = store_enrol_map(store, map, i, play_options_setup(plan->play, map, 0).seed,
                          plan->play->seeds, &enrolled, error);
     note_change(&enrolled, "map", map->name);
-    tournament->venues[i] = (Venue){map, enrolled.id};
+    tournament->map_ids[map_place(tournament, i)] = enrolled.id;
   }
   return store_end(store, ok, error);
 }
 
-bool tournament_play(TournamentPlan *plan, Store *store, Error *error) {
+static bool play(Tournament *tournament, JobOutputs outputs, Error *error) {
+  static const Policy policy = {.next = next_job, .on_result = on_result};
+  const TournamentPlan *plan = tournament->plan;
+  tournament->scheduler =
+      scheduler_create(tournament->loop, plan->options, outputs, &policy, tournament);
+  tournament->writer = result_writer_create(tournament->loop, tournament->scheduler,
+                                            tournament->store, false, on_stored, tournament);
+  bool ok = plan->cut ? play_heats(tournament, error) : play_league(tournament, error);
+  ok = result_writer_close(tournament->writer, ok, error);
+  ok = scheduler_close(tournament->scheduler, ok, error);
+  progress_clear(&tournament->progress);
+  fprintf(stderr, "played %" PRIu64 " trials; %" PRIu64 " were stored already%s\n",
+          tournament->progress.done, tournament->stored, ok ? "" : "; the same command resumes");
+  return ok;
+}
+
+bool tournament_play(EventLoop *loop, TournamentPlan *plan, Store *store, JobOutputs outputs,
+                     Error *error) {
   Tournament tournament = {.plan = plan,
                            .store = store,
-                           .loop = event_loop_create(),
-                           .venues = NEW(Venue, plan->maps.count),
-                           .entry_ids = NEW(int64_t, plan->field.count),
-                           .faults = NEW(int64_t, plan->field.count),
-                           .players = NEW(size_t, plan->field.count),
-                           .recordings = NEW(char *, (size_t)plan->runner->jobs)};
-  bool ok =
-      enrol(&tournament, error) &&
-      (tournament.outputs = trial_outputs_open(tournament.loop, &plan->outputs, false, error));
-  if (ok) {
-    Error later;
-    ok = plan->cut ? play_heats(&tournament, error) : play_league(&tournament, error);
-    fprintf(stderr, "played %" PRIu64 " trials; %" PRIu64 " were stored already%s\n",
-            tournament.progress.done, tournament.stored, ok ? "" : "; the same command resumes");
-    ok = trial_outputs_close(tournament.outputs, ok ? error : &later) && ok;
-  }
-  event_loop_free(tournament.loop);
-  for (int64_t i = 0; i < plan->runner->jobs; i++)
-    free(tournament.recordings[i]);
-  free((void *)tournament.recordings);
+                           .loop = loop,
+                           .maps = NEW(Map *, plan->maps.count),
+                           .map_ids = NEW(int64_t, plan->maps.count),
+                           .entry_ids = NEW(int64_t, plan->entries.count),
+                           .faults = NEW(int64_t, plan->entries.count),
+                           .players = NEW(size_t, plan->entries.count)};
+  order_maps(&tournament);
+  bool ok = enrol(&tournament, error) && play(&tournament, outputs, error);
   free(tournament.players);
   free(tournament.faults);
   free(tournament.entry_ids);
-  free(tournament.venues);
+  free(tournament.map_ids);
+  free((void *)tournament.maps);
   return ok;
 }

@@ -1,26 +1,36 @@
-/* Plays the trials of a league or of heats that a store lacks. */
+/* The policy behind `syrtis tournament`: the trials of a league or of heats that a store lacks. */
 #pragma once
 
-#include "server/cli/play_options.h"
+#include "server/contest/play_options.h"
+#include "server/contest/scheduler.h"
 #include "server/maps/map_source.h"
 #include "server/process/entries/entry_list.h"
-#include "server/web/trial_outputs.h"
 
 enum { TOURNAMENT_TRIAL_LIMIT = 10000000 };
 
-/* Settled before the tournament starts. Paths are resolved. */
 typedef struct TournamentPlan {
   const PlayOptions *play;
-  const RunnerOptions *runner;
-  OutputOptions outputs;
-  const char *install_folder;
+  const JobOptions *options;
+  const char *store, *record; /* paths; `record` may be NULL */
+  const StringList *shared;   /* what every entry may read */
   double install_s;
   double cut;             /* 0 for a league */
   uint64_t shard, shards; /* from 0; 0 of 1 is the whole */
   bool prune, retry_faults;
-  MapList maps;    /* their names differ */
-  EntryList field; /* by label */
+  MapList maps; /* their names differ */
+  BotList bots;
+  /* Set by tournament_count_trials() and tournament_examine_entries(). */
+  uint64_t trial_count;
+  const char *install_folder;
+  EntryList entries; /* by label; set `confined` first */
 } TournamentPlan;
 
+/* Fails if a map has more seats than there are entries, and past TOURNAMENT_TRIAL_LIMIT. */
+bool tournament_count_trials(TournamentPlan *plan, Error *error);
+
+/* Finds what each entry is and what it may see. Fails if they cannot be confined. */
+bool tournament_examine_entries(TournamentPlan *plan, Error *error);
+
 /* False if it was interrupted, or if the arena failed. What was played is stored either way. */
-bool tournament_play(TournamentPlan *plan, Store *store, Error *error);
+bool tournament_play(EventLoop *loop, TournamentPlan *plan, Store *store, JobOutputs outputs,
+                     Error *error);

@@ -218,3 +218,27 @@ void map_list_free(MapList *list) {
   free((void *)list->maps);
   *list = (MapList){0};
 }
+
+static int by_name_then_order(const void *left, const void *right) {
+  Map **a = *(Map * *const *)left;
+  Map **b = *(Map * *const *)right;
+  int order = strcmp((*a)->name, (*b)->name);
+  return order ? order : (a > b) - (a < b);
+}
+
+void map_list_tell_names_apart(const MapList *maps) {
+  Map ***sorted = NEW(Map **, maps->count);
+  for (size_t i = 0; i < maps->count; i++)
+    sorted[i] = &maps->maps[i];
+  qsort((void *)sorted, maps->count, sizeof *sorted, by_name_then_order);
+  for (size_t first = 0, i = 1; i < maps->count; i++) {
+    Map *map = *sorted[i];
+    if (strcmp(map->name, (*sorted[first])->name) != 0) {
+      first = i;
+    } else {
+      free(map->name);
+      map->name = alloc_format("%s (%zu)", (*sorted[first])->name, i - first + 1);
+    }
+  }
+  free((void *)sorted);
+}

@@ -27,4 +27,8 @@ bool map_list_open(MapList *list, const StringList *operands, Error *error);
 bool map_list_expand(MapList *list, const StringList *operands, Error *error);
 /* The same for a game's shipped maps, as "GAME/NAME". */
 bool map_list_shipped(MapList *list, const Game *game, Error *error);
+/* A store knows a map by its name, so the second "canyon" of an opened list becomes "canyon (2)".
+ */
+void map_list_tell_names_apart(const MapList *maps);
+
 void map_list_free(MapList *list);

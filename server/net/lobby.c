@@ -52,8 +52,9 @@ static void free_room(Room *room) {
   free(room);
 }
 
-static void on_trial_end(void *context, Trial *trial, int64_t worst_delay_ms) {
-  (void)worst_delay_ms;
+static void on_trial_end(void *context, Trial *trial, Connection **connections,
+                         int64_t worst_delay_ms) {
+  (void)connections, (void)worst_delay_ms;
   Room *room = context;
   LIST_REMOVE(room, link);
   room->lobby->playing_count--;

@@ -169,12 +169,16 @@ static void on_greeting_deadline(void *context) {
 
 static void on_bot_bytes(void *context, Span bytes) {
   Relay *relay = context;
+  if (relay->hooks->on_bot_bytes)
+    relay->hooks->on_bot_bytes(relay->context);
   relay->failed |= !pass_to_server(relay, bytes);
   review(relay);
 }
 
 static void on_bot_end(void *context) {
-  on_bot_bytes(context, span_of(((Relay *)context)->route->dialect ? "\n" : ""));
+  Relay *relay = context;
+  relay->failed |= relay->route->dialect && !pass_to_server(relay, span_of("\n"));
+  review(relay);
 }
 
 static void show_token(Relay *relay) {
@@ -185,15 +189,11 @@ static void show_token(Relay *relay) {
   alarm_set_after(relay->loop, &relay->greeting_deadline, GREETING_LIMIT_S);
 }
 
-Relay *relay_start(EventLoop *loop, const RelayRoute *route, RelayBot bot, const RelayHooks *hooks,
-                   void *context, Error *error) {
+Relay *relay_join(EventLoop *loop, const RelayRoute *route, Connection *server, RelayBot bot,
+                  const RelayHooks *hooks, void *context) {
   static const ConnectionHandlers server_handlers = {on_server_bytes, on_server_end, review};
   static const ConnectionHandlers bot_handlers = {on_bot_bytes, on_bot_end, review};
-  Connection *server = relay_dial(loop, route->target, error);
-  if (!server) {
-    close_bot(bot, connection_close);
-    return NULL;
-  }
+
   Relay *relay = NEW(Relay, 1);
   *relay = (Relay){.loop = loop,
                    .route = route,
@@ -212,12 +212,19 @@ Relay *relay_start(EventLoop *loop, const RelayRoute *route, RelayBot bot, const
   connection_attend(bot.from, &bot_handlers, relay);
   connection_attend(bot.to, &bot_handlers, relay);
   Text *early = connection_held(bot.from);
-  if (route->dialect && connection_has_ended(bot.from))
-    text_add_char(early, '\n');
+
   relay->failed = !pass_to_server(relay, text_span(early));
   text_free(early);
   alarm_set(loop, &relay->review, 0);
   return relay;
+}
+
+Relay *relay_start(EventLoop *loop, const RelayRoute *route, RelayBot bot, const RelayHooks *hooks,
+                   void *context, Error *error) {
+  Connection *server = relay_dial(loop, route->target, error);
+  if (!server)
+    close_bot(bot, connection_close);
+  return server ? relay_join(loop, route, server, bot, hooks, context) : NULL;
 }
 
 void relay_note_bot_gone(Relay *relay) {

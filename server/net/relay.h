@@ -24,14 +24,20 @@ typedef struct RelayBot {
 typedef struct RelayHooks {
   /* `trials_left` does not count this one. */
   void (*on_welcome)(void *context, int64_t trials_left);
+  /* The bot has sent something. */
+  void (*on_bot_bytes)(void *context);
   /* The server has sent all that it will. */
   void (*on_trial_over)(void *context);
   /* The relay is already freed. `failure` is NULL if it ended in the ordinary way. */
   void (*on_end)(void *context, const Error *failure);
 } RelayHooks;
 
-/* Connects onward; NULL on failure. Takes over the bot's ends either way. `route` and `hooks`
- * outlive the relay. */
+/* Takes over all the connections. `route`, whose target is not used, and `hooks` outlive the relay.
+ */
+Relay *relay_join(EventLoop *loop, const RelayRoute *route, Connection *server, RelayBot bot,
+                  const RelayHooks *hooks, void *context);
+
+/* The same, but it connects to the target first. NULL on failure, which closes the bot's ends. */
 Relay *relay_start(EventLoop *loop, const RelayRoute *route, RelayBot bot, const RelayHooks *hooks,
                    void *context, Error *error);
 

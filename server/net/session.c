@@ -144,13 +144,16 @@ static void keep_time(Session *session) {
     sleep_until(session, trial_next_step_ms(session->trial));
 }
 
-/* The result is known before a bot sees its connection end, and so before it can come back. */
 static void finish(Session *session) {
   alarm_cancel(session->loop, &session->alarm);
-  session->callback(session->context, session->trial,
-                    (int64_t)(session->worst_delay_ns / NS_PER_MS));
+  Connection *connections[SEAT_LIMIT] = {0};
   for (int seat = 0; seat < session->seats; seat++)
-    connection_finish(session->lines[seat].connection);
+    connection_attend(connections[seat] = session->lines[seat].connection, NULL, NULL);
+  session->callback(session->context, session->trial, connections,
+                    (int64_t)(session->worst_delay_ns / NS_PER_MS));
+  for (int seat = 0; seat < SEAT_LIMIT; seat++)
+    if (connections[seat])
+      connection_finish(connections[seat]);
   free(session);
 }
 

@@ -15,8 +15,10 @@ typedef struct Pace {
 typedef struct Session Session;
 
 /* The trial has ended, and the session must not be used again. `worst_delay_ms` is the most that
- * the server was behind the wall clock. */
-typedef void SessionCallback(void *context, Trial *trial, int64_t worst_delay_ms);
+ * the server was behind the wall clock. Each seat's connection is finished afterwards, unless the
+ * callback takes it and leaves NULL in its place. */
+typedef void SessionCallback(void *context, Trial *trial, Connection **connections,
+                             int64_t worst_delay_ms);
 
 /* Starts the trial, which stays the caller's, and takes over one connection for each seat. The
  * callback never runs before this returns. */

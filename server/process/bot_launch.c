@@ -1,79 +1,233 @@
 #include "server/process/bot_launch.h"
 
 #include "common/base/alloc.h"
+#include "common/base/strings.h"
+#include "server/net/listener.h"
+#include "server/net/relay.h"
+#include "server/net/relay_translator.h"
 #include "server/support/file.h"
 
-#include <inttypes.h>
+#include <errno.h>
+#include <fcntl.h>
 #include <math.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
-#define SOCKET_MOUNT "/.arena.sock"
+#define LOOPBACK "127.0.0.1"
+/* Any port will do in a network of its own. */
+#define SANDBOX_PORT "17676"
 
-/* The relay and its keeper; bubblewrap and the sandbox's process 1. */
-enum { RELAY_PROCESSES = 2, SANDBOX_PROCESSES = 2 };
-/* A socket's whole path has room for 107 bytes. */
-enum { SOCKET_FOLDER_LIMIT = 70 };
+enum { SANDBOX_PROCESSES = 2 /* bubblewrap, and syrtis-init */ };
 
-char *bot_launch_socket_file(void) {
-  const char *folder = getenv("TMPDIR");
-  uint64_t number = 0;
-  uv_random(NULL, NULL, &number, sizeof number, 0, NULL);
-  bool usable = folder && *folder == '/' && strlen(folder) <= SOCKET_FOLDER_LIMIT;
-  return alloc_format("%s/syrtis-%016" PRIx64 ".sock", usable ? folder : "/tmp", number);
+struct RunningBot {
+  EventLoop *loop;
+  BotProcess *process; /* NULL once it has exited */
+  /* The bot's connection comes by one of these three. */
+  Listener *listener;
+  Connection *carrier;    /* from its sandbox */
+  Connection *translated; /* the arena's end of `relay`, until it is handed over */
+  Relay *relay;
+  RelayRoute route;
+  double grace_s;
+  Alarm review;
+  BotExit exit;
+  const LaunchHooks *hooks;
+  void *context;
+};
+
+static void stop_waiting(RunningBot *running) {
+  listener_close(running->listener);
+  if (running->carrier)
+    connection_close(running->carrier);
+  if (running->translated)
+    connection_close(running->translated);
+  running->listener = NULL;
+  running->carrier = running->translated = NULL;
 }
 
-static void add_relay(const Bot *bot, const RunnerOptions *options, Text *out) {
-  char *program = file_beside_program("syrtis");
-  text_add_shell_word(out, program);
-  free(program);
-  text_add(out, " connect");
-  if (options->stdio) {
-    text_add(out, " --stdio ");
-    text_add_shell_word(out, options->stdio);
-    /* The relay must stop waiting for the bot before the arena stops waiting for the relay. */
-    text_format(out, " --start-time %g", fmax(options->start_s - 1, options->start_s / 2));
+static void on_connection(void *context, Connection *connection) {
+  RunningBot *running = context;
+  stop_waiting(running);
+  running->hooks->on_connection(running->context, connection);
+}
+
+static void on_carrier_bytes(void *context, Span bytes) {
+  (void)bytes;
+  Connection *connection = connection_take_passed(((RunningBot *)context)->carrier);
+  if (connection)
+    on_connection(context, connection);
+}
+
+static void on_carrier_end(void *context) {
+  stop_waiting(context);
+}
+
+/* From an alarm, so that a connection that came just before the exit is seen first. */
+static void review(void *context) {
+  RunningBot *running = context;
+  Connection *translated = running->translated;
+  running->translated = NULL;
+  if (translated)
+    running->hooks->on_connection(running->context, translated);
+  if (running->process || running->relay)
+    return;
+  stop_waiting(running);
+  running->hooks->on_exit(running->context, running->exit);
+  free(running);
+}
+
+static void on_process_exit(void *context, BotExit exit) {
+  RunningBot *running = context;
+  running->process = NULL;
+  running->exit.report = exit.report;
+  running->exit.unreported = exit.unreported;
+  running->exit.log = exit.log;
+  if (running->relay)
+    relay_note_bot_gone(running->relay);
+  alarm_set(running->loop, &running->review, 0);
+}
+
+void bot_stop(RunningBot *running, double grace_s) {
+  stop_waiting(running);
+  if (running->process && grace_s < running->grace_s)
+    bot_process_stop(running->process, running->grace_s = grace_s);
+}
+
+static void on_stdout_bytes(void *context) {
+  ((RunningBot *)context)->exit.silent = false;
+}
+
+/* Another arena's bots never exit by themselves. */
+static void on_trial_over(void *context) {
+  RunningBot *running = context;
+  if (running->route.dialect != &relay_plain_dialect)
+    bot_stop(running, 0);
+}
+
+static void on_relay_end(void *context, const Error *failure) {
+  RunningBot *running = context;
+  running->relay = NULL;
+  if (failure) {
+    running->exit.complaint = *failure;
+    if (running->process)
+      bot_process_stop(running->process, running->grace_s = 0);
   }
-  /* Without a label, the relay would take "NAME=" at the command's start for one. */
-  text_add(out, strchr(bot->command, '=') ? " --bot bot=" : " --bot ");
-  text_add_shell_word(out, bot->command);
+  alarm_set(running->loop, &running->review, 0);
 }
 
-BotProcess *bot_launch(EventLoop *loop, const Bot *bot, const RunnerOptions *options,
-                       BotAddress address, BotExitCallback *callback, void *context, Error *error) {
-  bool relayed = address.socket_file || (options->stdio && !bot->built_in);
+/* Gives the arena's end. Unlike a socket, a pipe can be opened again as /dev/stdin. */
+static Connection *open_pipe(EventLoop *loop, int *given, bool bot_reads) {
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC))
+    return NULL;
+  *given = ends[!bot_reads];
+  return connection_adopt(loop, ends[bot_reads]);
+}
+
+static bool await_on_pipes(RunningBot *running, const LaunchOptions *options, Launch *launch,
+                           Error *error) {
+  static const RelayHooks hooks = {
+      .on_bot_bytes = on_stdout_bytes, .on_trial_over = on_trial_over, .on_end = on_relay_end};
+  if (!(running->route.dialect = relay_dialect_named(options->stdio, error)))
+    return false;
+  RelayBot pipes = {open_pipe(running->loop, &launch->given[GIVEN_STDOUT], false),
+                    open_pipe(running->loop, &launch->given[GIVEN_STDIN], true)};
+  Connection *ends[2];
+  if (!pipes.from || !pipes.to || !connection_pair(running->loop, ends)) {
+    error_set(error, "cannot make pipes for a bot: %s", strerror(errno));
+    if (pipes.from)
+      connection_close(pipes.from);
+    if (pipes.to)
+      connection_close(pipes.to);
+    return false;
+  }
+  running->relay = relay_join(running->loop, &running->route, ends[0], pipes, &hooks, running);
+  running->translated = ends[1];
+  running->exit.silent = true;
+  /* Such a bot gives no sign of having started until it answers. */
+  connection_allow_start(running->translated, options->start_s);
+  alarm_set(running->loop, &running->review, 0);
+  return true;
+}
+
+static bool await_from_sandbox(RunningBot *running, Launch *launch, Error *error) {
+  static const ConnectionHandlers handlers = {.on_bytes = on_carrier_bytes,
+                                              .on_end = on_carrier_end};
+  int ends[2];
+  if (!socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends)) {
+    launch->given[GIVEN_CARRIER] = ends[1];
+    running->carrier = connection_adopt_carrier(running->loop, ends[0]);
+  }
+  if (running->carrier)
+    connection_attend(running->carrier, &handlers, running);
+  return running->carrier || FAIL(error, "cannot start a bot: %s", strerror(errno));
+}
+
+/* Ends with NULL. */
+static Strings command_line(const RunningBot *running, const Bot *bot,
+                            const LaunchOptions *options) {
+  const char *host = options->host ? options->host : LOOPBACK;
+  Text command = {0};
+  bot_add_command(bot, &command);
+  if (running->listener)
+    text_format(&command, " %s %d", host, listener_port(running->listener));
+  else if (running->carrier)
+    text_format(&command, " %s " SANDBOX_PORT, host);
+
+  Strings words = {0};
+  for (size_t i = 0; i < bot->sandbox.count; i++)
+    strings_add(&words, bot->sandbox.items[i]);
+  if (bot->sandbox.count && options->drawing)
+    strings_add_words(&words, "--setenv SYRTIS_DRAW 1");
+  if (bot->sandbox.count)
+    strings_take(&words, file_beside_program("syrtis-init"));
+  strings_add_words(&words, running->carrier     ? "--listen " SANDBOX_PORT
+                            : bot->sandbox.count ? ""
+                                                 : "/bin/sh -c");
+  strings_take(&words, command.data);
+  strings_take(&words, NULL);
+  return words;
+}
+
+static bool await_connection(RunningBot *running, const Bot *bot, const LaunchOptions *options,
+                             Launch *launch, Error *error) {
+  if (options->stdio && !bot->built_in)
+    return await_on_pipes(running, options, launch, error);
+  if (bot->sandbox.count)
+    return await_from_sandbox(running, launch, error);
+  running->listener = listener_open(running->loop, LOOPBACK, 0, on_connection, running, error);
+  return running->listener != NULL;
+}
+
+RunningBot *bot_launch(EventLoop *loop, const Bot *bot, const LaunchOptions *options,
+                       const LaunchHooks *hooks, void *context, Error *error) {
+  RunningBot *running = NEW(RunningBot, 1);
+  *running = (RunningBot){.loop = loop,
+                          .grace_s = INFINITY,
+                          .review = {.ring = review, .context = running},
+                          .hooks = hooks,
+                          .context = context};
   Launch launch = {.folder = bot->folder,
                    .limits = options->limits,
-                   .helpers = relayed ? RELAY_PROCESSES : 0,
-                   .socket_file = address.socket_file,
+                   .helpers = bot->sandbox.count ? SANDBOX_PROCESSES : 0,
                    .drawing = options->drawing,
-                   .on_terminal = options->pace.no_deadlines};
-  StringList argv = {0};
-  Text command = {0};
-  if (address.socket_file) {
-    const char *const first[] = {bot->sandbox.items[0], "--ro-bind", address.socket_file,
-                                 SOCKET_MOUNT};
-    for (size_t i = 0; i < COUNT_OF(first); i++)
-      string_list_add(&argv, first[i]);
-    for (size_t i = 1; i < bot->sandbox.count; i++)
-      string_list_add(&argv, bot->sandbox.items[i]);
-    launch.helpers += SANDBOX_PROCESSES;
-    text_add(&command, options->drawing ? "SYRTIS_DRAW=1 " : "");
-    add_relay(bot, options, &command);
-    /* Signals do not reach process 1 as they do others, so the shell stays in that place. */
-    text_add(&command, " " SOCKET_MOUNT "; exit $?");
-  } else {
-    text_add(&command, relayed ? "exec " : "");
-    if (relayed)
-      add_relay(bot, options, &command);
-    else
-      bot_add_command(bot, &command);
-    text_format(&command, " " BOT_HOST " %d", address.port);
+                   .on_terminal = options->on_terminal,
+                   .keeps_stdout = options->keeps_stdout};
+  if (await_connection(running, bot, options, &launch, error)) {
+    Strings words = command_line(running, bot, options);
+    launch.argv = (const char *const *)words.items;
+    running->process = bot_process_start(loop, &launch, on_process_exit, running, error);
+    strings_free(&words);
   }
-  const char *const last[] = {"/bin/sh", "-c", command.data, NULL};
-  for (size_t i = 0; i < COUNT_OF(last); i++)
-    string_list_add(&argv, last[i]);
-  launch.argv = argv.items;
-  BotProcess *process = bot_process_start(loop, &launch, callback, context, error);
-  free((void *)argv.items);
-  text_free(&command);
-  return process;
+  for (int i = 0; i < GIVEN_COUNT; i++)
+    if (launch.given[i])
+      close(launch.given[i]);
+  if (running->process)
+    return running;
+  stop_waiting(running);
+  if (running->relay)
+    relay_abort(running->relay);
+  alarm_cancel(loop, &running->review);
+  free(running);
+  return NULL;
 }

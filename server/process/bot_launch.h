@@ -1,19 +1,33 @@
-/* How a bot is started for a trial: bare, behind the relay, or in its sandbox. */
+/* Starts a bot for one trial, bare or in its sandbox, and gives the connection on which it speaks
+ * the wire protocol, whether it connects itself or talks on stdin and stdout. */
 #pragma once
 
-#include "server/contest/scheduler.h"
+#include "server/process/bot_process.h"
+#include "server/process/bots.h"
 
-#define BOT_HOST "127.0.0.1"
+typedef struct LaunchOptions {
+  ProcessLimits limits;
+  double start_s;    /* its allowance for starting */
+  const char *stdio; /* the dialect in which a command talks on stdin and stdout, or NULL */
+  const char *host;  /* the name that it is told for 127.0.0.1, or NULL */
+  bool drawing, on_terminal, keeps_stdout; /* as in a Launch */
+} LaunchOptions;
 
-/* A sandbox has a network of its own, so its bot is relayed to a Unix socket. */
-typedef struct BotAddress {
-  int port;
-  const char *socket_file;
-} BotAddress;
+typedef struct RunningBot RunningBot;
 
-/* A fresh path for one. The caller frees it. */
-char *bot_launch_socket_file(void);
+/* Neither runs before bot_launch() returns. */
+typedef struct LaunchHooks {
+  /* At most once. Takes over the connection. */
+  void (*on_connection)(void *context, Connection *connection);
+  /* The last call: the RunningBot is freed. */
+  BotExitCallback *on_exit;
+} LaunchHooks;
 
-/* As bot_process_start(). */
-BotProcess *bot_launch(EventLoop *loop, const Bot *bot, const RunnerOptions *options,
-                       BotAddress address, BotExitCallback *callback, void *context, Error *error);
+/* NULL if the arena failed. `hooks` is a constant; `bot` and `options` need not outlive the call.
+ */
+RunningBot *bot_launch(EventLoop *loop, const Bot *bot, const LaunchOptions *options,
+                       const LaunchHooks *hooks, void *context, Error *error);
+
+/* No connection is handed over from now on, and the bot is killed unless it exits within
+ * `grace_s`, which may be INFINITY. A later call can only shorten that. */
+void bot_stop(RunningBot *running, double grace_s);

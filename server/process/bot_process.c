@@ -99,6 +99,8 @@ void bot_exit_describe(const BotExit *exit, Text *out) {
     text_add(out, "lost the process that watched over it");
   else if (exit->report.limit[0])
     text_add(out, exit->report.limit);
+  else if (exit->complaint.message[0])
+    text_format(out, "was cut off (%s)", exit->complaint.message);
   else if (exit->report.stopped)
     return;
   else if (killer > 0 && killer < SIGRTMIN)

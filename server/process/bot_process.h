@@ -10,6 +10,8 @@ typedef struct BotProcess BotProcess;
 typedef struct BotExit {
   KeeperReport report;
   bool unreported; /* the keeper could not start the bot, or was itself killed */
+  bool silent;     /* it talks on stdin and stdout, and never wrote there */
+  Error complaint; /* about what it wrote there, or empty */
   Text log;        /* the end of its stdout and stderr */
 } BotExit;
 

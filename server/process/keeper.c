@@ -18,7 +18,7 @@
 #include <unistd.h>
 #include <uv.h>
 
-enum { ARENA_FD = 3, SURVEY_MS = 100, BOT_FILE_LIMIT = 4096, CANNOT_RUN = 127 };
+enum { ARENA_FD = 3, FIRST_GIVEN_FD = 4, SURVEY_MS = 100, BOT_FILE_LIMIT = 4096, CANNOT_RUN = 127 };
 
 typedef struct Keeper {
   const Launch *launch;
@@ -53,6 +53,10 @@ static _Noreturn void become_bot(const Launch *launch, int output_fd) {
   }
   if (!launch->keeps_stdout)
     dup2(STDERR_FILENO, STDOUT_FILENO);
+  static const int places[GIVEN_COUNT] = {STDIN_FILENO, STDOUT_FILENO, ARENA_FD};
+  for (int i = 0; i < GIVEN_COUNT; i++)
+    if (launch->given[i])
+      dup2(FIRST_GIVEN_FD + i, places[i]);
   lower_limit(RLIMIT_NOFILE, BOT_FILE_LIMIT);
   if (launch->limits.output_mb)
     lower_limit(RLIMIT_FSIZE, (rlim_t)launch->limits.output_mb << 20);
@@ -148,6 +152,8 @@ static void watch(Keeper *keeper) {
 
 static void kill_tree(Keeper *keeper) {
   keeper->report.stopped = !keeper->bot_reaped;
+  if (!keeper->bot_reaped && keeper->launch->helpers)
+    keeper->report.cpu_s = process_tree_survey(&keeper->tree, 0).cpu_s + reaped_cpu_s();
   /* Once its leader is reaped, a group's number may pass to a stranger. */
   if (!keeper->bot_reaped)
     kill(-keeper->bot, SIGKILL);
@@ -158,13 +164,24 @@ static void kill_tree(Keeper *keeper) {
   }
 }
 
-static void leave_arena(int arena) {
+/* Keeps only the arena's socket and what the bot is given, from ARENA_FD on. */
+static void keep_descriptors(const Launch *launch, int arena) {
+  enum { KEPT = 1 + GIVEN_COUNT };
+  int copies[KEPT];
+  for (int i = 0; i < KEPT; i++)
+    copies[i] =
+        fcntl(i && launch->given[i - 1] ? launch->given[i - 1] : arena, F_DUPFD, ARENA_FD + KEPT);
+  for (int i = 0; i < KEPT; i++)
+    if (dup3(copies[i], ARENA_FD + i, O_CLOEXEC) < 0)
+      _exit(1);
+  closefrom(ARENA_FD + KEPT);
+}
+
+static void leave_arena(void) {
   setsid();
   prctl(PR_SET_NAME, "bot-keeper");
   prctl(PR_SET_CHILD_SUBREAPER, 1);
-  dup2(arena, ARENA_FD);
-  fcntl(ARENA_FD, F_SETFD, FD_CLOEXEC);
-  closefrom(ARENA_FD + 1);
+
   for (int number = 1; number < SIGRTMIN; number++)
     signal(number, SIG_DFL);
 }
@@ -179,7 +196,8 @@ static int open_signals(void) {
 }
 
 _Noreturn void keeper_run(const Launch *launch, int arena) {
-  leave_arena(arena);
+  leave_arena();
+  keep_descriptors(launch, arena);
   unsetenv("SYRTIS_TOKEN");
   if (launch->drawing)
     setenv("SYRTIS_DRAW", "1", true);
@@ -191,6 +209,7 @@ _Noreturn void keeper_run(const Launch *launch, int arena) {
   if (!keeper.bot)
     become_bot(launch, output[1]);
   close(output[1]);
+  close_range(FIRST_GIVEN_FD, FIRST_GIVEN_FD + GIVEN_COUNT - 1, 0);
   keeper.output_fd = output[0];
 
   watch(&keeper);
@@ -202,8 +221,7 @@ _Noreturn void keeper_run(const Launch *launch, int arena) {
     text_consume(&keeper.log, keeper.log.length - BOT_LOG_LIMIT);
   /* The kernel hands on no times for the processes of a sandbox that is killed. */
   keeper.report.cpu_s = fmax(keeper.report.cpu_s, reaped_cpu_s());
-  if (launch->socket_file)
-    unlink(launch->socket_file);
+
   struct iovec parts[] = {{&keeper.report, sizeof keeper.report},
                           {keeper.log.data, keeper.log.length}};
   _exit(writev(ARENA_FD, parts, 2) < 0);

@@ -16,15 +16,18 @@ typedef struct ProcessLimits {
   double cpu_s;
 } ProcessLimits;
 
+/* The descriptors that a bot may be given: its stdin, its stdout, and its number 3. */
+enum { GIVEN_STDIN, GIVEN_STDOUT, GIVEN_CARRIER, GIVEN_COUNT };
+
 typedef struct Launch {
   const char *const *argv; /* the program is looked up on PATH */
   const char *folder;      /* to start in, or NULL */
   ProcessLimits limits;
-  int helpers; /* processes of the arena's own in the tree, which the limit leaves out */
-  const char *socket_file; /* to remove at the end, in case the arena has died; or NULL */
-  bool drawing;            /* sets SYRTIS_DRAW=1 */
-  bool on_terminal;        /* it shares the arena's stdin and stderr, as a debugger needs */
-  bool keeps_stdout;       /* with on_terminal: its stdout too, which otherwise goes to stderr */
+  int helpers;            /* processes of the arena's own in the tree, which the limit leaves out */
+  int given[GIVEN_COUNT]; /* 0 for none */
+  bool drawing;           /* sets SYRTIS_DRAW=1 */
+  bool on_terminal;       /* it shares the arena's stdin and stderr, as a debugger needs */
+  bool keeps_stdout;      /* with on_terminal: its stdout too, which otherwise goes to stderr */
 } Launch;
 
 /* What the keeper writes to the arena before it exits. The end of the bot's output follows. */

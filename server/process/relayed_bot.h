@@ -5,8 +5,10 @@
 #include "server/process/bots.h"
 
 typedef struct RelayedOptions {
-  RelayRoute route;
-  double start_s; /* how long a bot on stdin may take to start before its trial begins anyway */
+  RelayRoute route;  /* without a dialect */
+  const char *stdio; /* as in LaunchOptions */
+  double
+      start_s; /* how long such a bot is left to start, or to fail, before the server is called */
 } RelayedOptions;
 
 typedef struct RelayedOutcome {

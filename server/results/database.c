@@ -1,94 +1,135 @@
-/* Opening, closing and transactions. */
+/* Opening, closing and transactions. A store keeps SQLite's plain rollback journal, which unlike a
+ * write-ahead log needs no shared memory, and so works on network file systems. */
 #include "common/base/alloc.h"
-#include "server/results/query.h"
+#include "server/results/schema.h"
 #include "server/support/file.h"
+#include "server/support/paths.h"
+#include "server/support/signatures.h"
 
-#include <endian.h>
 #include <errno.h>
-#include <inttypes.h>
-#include <stdio.h>
 #include <unistd.h>
+#include <uv.h>
 
-enum { APPLICATION_ID = 0x53797274 /* "Syrt" */, BUSY_TIMEOUT_MS = 60000 };
-
-static const char schema[] =
-    "CREATE TABLE rules (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;\n"
-    "CREATE TABLE entries (\n"
-    "  id INTEGER PRIMARY KEY, name TEXT NOT NULL, fingerprint TEXT NOT NULL,\n"
-    "  counts INTEGER NOT NULL, since_ms INTEGER NOT NULL, UNIQUE (name, fingerprint));\n"
-    "CREATE TABLE maps (\n"
-    "  id INTEGER PRIMARY KEY, name TEXT NOT NULL, fingerprint TEXT NOT NULL,\n"
-    "  counts INTEGER NOT NULL, since_ms INTEGER NOT NULL, position INTEGER NOT NULL,\n"
-    "  game TEXT NOT NULL, seats INTEGER NOT NULL, worst_score REAL NOT NULL,\n"
-    "  UNIQUE (name, fingerprint));\n"
-    "CREATE TABLE seeds (\n"
-    "  map_name TEXT NOT NULL, seed INTEGER NOT NULL, PRIMARY KEY (map_name, seed)) WITHOUT "
-    "ROWID;\n"
-    "CREATE TABLE results (\n"
-    "  map INTEGER NOT NULL, seed INTEGER NOT NULL, entry INTEGER NOT NULL,\n"
-    "  opponent INTEGER NOT NULL, seat INTEGER NOT NULL, attempt INTEGER NOT NULL,\n"
-    "  score REAL NOT NULL, runs INTEGER NOT NULL, failures TEXT NOT NULL, fault TEXT,\n"
-    "  delayed INTEGER NOT NULL, ended_ms INTEGER NOT NULL, cpu_s REAL, recording TEXT,\n"
-    "  runs_json TEXT NOT NULL, log TEXT,\n"
-    "  PRIMARY KEY (map, seed, entry, opponent, seat, attempt)) WITHOUT ROWID;\n";
-
-static bool is_blank(Store *store) {
-  return !QUERY(store, "SELECT count(*) FROM sqlite_master", "") &&
-         !QUERY(store, "PRAGMA application_id", "");
+static void disconnect(Store *store) {
+  for (size_t i = 0; i < store->prepared_count; i++)
+    sqlite3_finalize(store->prepared[i].statement);
+  store->prepared_count = 0;
+  sqlite3_close(store->database);
+  store->database = NULL;
 }
 
-static void check_version(Store *store) {
-  int64_t version = QUERY(store, "PRAGMA user_version", "");
-  if (QUERY(store, "PRAGMA application_id", "") != APPLICATION_ID)
-    query_fail(store, "this is not a results store");
-  else if (version > STORE_VERSION)
-    query_fail(store,
-               "this store has schema version %" PRId64 ", and this Syrtis reads up to version %d; "
-               "use a later Syrtis",
-               version, STORE_VERSION);
-}
-
-static void create_schema(Store *store) {
-  char *marks = alloc_format("PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID,
-                             STORE_VERSION);
-  query_script(store, "BEGIN IMMEDIATE");
-  /* Another process may have been quicker. */
-  if (is_blank(store)) {
-    query_script(store, schema);
-    query_script(store, marks);
-  }
-  query_script(store, "COMMIT");
-  free(marks);
-}
-
-/* Even a reader asks to write, where it may: it must tidy up after a writer that was killed. */
-static void connect_to_file(Store *store, StoreAccess mode) {
-  /* SQLite gives "", ":memory:" and "file:..." meanings of their own. */
-  char *path = alloc_format("%s%s", *store->path == '/' ? "" : "./", store->path);
-  int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
-  char *folder = file_folder(path);
-  /* SQLite would try again read-only, and report only that the file is missing. */
-  if (mode == STORE_READ ? access(path, R_OK) : access(folder, W_OK))
-    query_fail(store, "%s", strerror(errno));
-  else if (sqlite3_open_v2(path, &store->database,
-                           flags | (mode == STORE_WRITE ? SQLITE_OPEN_CREATE : 0), NULL))
+static void connect_to(Store *store, const char *path, int flags) {
+  if (sqlite3_open_v2(path, &store->database, flags | SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
+                      NULL))
     query_fail(store, "cannot open it: %s", strerror(sqlite3_system_errno(store->database)));
-  else
-    sqlite3_busy_timeout(store->database, BUSY_TIMEOUT_MS);
-  free(folder);
-  free(path);
+  store_set_patience(store, STORE_PATIENCE_MS);
   query_script(store, "PRAGMA trusted_schema = OFF");
 }
 
-Store *store_open(const char *path, StoreAccess access, Error *error) {
+/* Syrtis 0.1.0 left a write-ahead log when it was killed. Under an exclusive lock, SQLite can take
+ * that in without shared memory. */
+static void take_in_log(Store *store) {
+  query_script(store, "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = DELETE; "
+                      "PRAGMA locking_mode = NORMAL");
+}
+
+/* Carries on with a private copy, which SQLite removes when it is closed. */
+static void take_snapshot(Store *store) {
+  if (store->failed)
+    return;
+  Store copy = {.path = store->path};
+  connect_to(&copy, "", 0);
+  sqlite3_backup *backup = sqlite3_backup_init(copy.database, "main", store->database, "main");
+  int status = backup ? sqlite3_backup_step(backup, -1) : SQLITE_ERROR;
+  sqlite3_backup_finish(backup);
+  if (status != SQLITE_DONE)
+    query_fail(store, "cannot make a temporary copy of it: %s", sqlite3_errstr(status));
+  disconnect(store);
+  store->database = copy.database;
+}
+
+static bool copy_file(const char *from, const char *to) {
+  uv_fs_t request;
+  int status = uv_fs_copyfile(NULL, &request, from, to, UV_FS_COPYFILE_FICLONE, NULL);
+  uv_fs_req_cleanup(&request);
+  errno = -status;
+  return status ? status == UV_ENOENT : !chmod(to, S_IRUSR | S_IWUSR);
+}
+
+/* Tidying up after a writer that was killed means writing, so where the store cannot be written it
+ * is done on a copy. */
+static void recover_elsewhere(Store *store, const char *path) {
+  static const char *const endings[] = {"", "-journal", "-wal"};
+  disconnect(store);
+  store->failed = false;
+  char *real = path_resolve(path);
+  char *folder = path_make_temporary_folder();
+  bool copied = folder != NULL;
+  for (size_t i = 0; copied && i < COUNT_OF(endings); i++) {
+    char *from = alloc_format("%s%s", real, endings[i]);
+    char *to = alloc_format("%s/store%s", folder, endings[i]);
+    copied = copy_file(from, to);
+    free(from);
+    free(to);
+  }
+  if (copied) {
+    char *copy = alloc_format("%s/store", folder);
+    connect_to(store, copy, 0);
+    take_in_log(store);
+    take_snapshot(store);
+    free(copy);
+  } else {
+    query_fail(store, "cannot make a temporary copy of it: %s", strerror(errno));
+  }
+  if (folder)
+    path_remove(folder);
+  free(folder);
+  free(real);
+}
+
+/* A reader never changes a store's version: the Syrtis that wrote it may still be at work. */
+static void open_to_read(Store *store, const char *path, StoreAccess mode) {
+  connect_to(store, path, 0);
+  int64_t version = schema_version(store);
+  if (store->failed &&
+      (store->failure_code == SQLITE_READONLY || store->failure_code == SQLITE_CANTOPEN ||
+       store->failure_code == SQLITE_IOERR)) {
+    recover_elsewhere(store, path);
+    version = schema_version(store);
+  } else if (version < STORE_VERSION || mode == STORE_SNAPSHOT) {
+    take_snapshot(store);
+  }
+  if (!version)
+    query_fail(store, "this is not a results store");
+  if (version < STORE_VERSION)
+    schema_upgrade(store);
+  query_script(store, "PRAGMA query_only = ON");
+}
+
+static void open_to_write(Store *store, const char *path) {
+  bool has_log = store_keeps_log(path);
+  connect_to(store, path, SQLITE_OPEN_CREATE);
+  if (has_log)
+    take_in_log(store);
+  if (schema_version(store) < STORE_VERSION)
+    schema_upgrade(store);
+}
+
+Store *store_open(const char *given, StoreAccess mode, Error *error) {
   Store *store = NEW(Store, 1);
-  store->path = alloc_string(path);
-  connect_to_file(store, access);
-  if (access == STORE_WRITE && is_blank(store))
-    create_schema(store);
-  check_version(store);
-  if (access == STORE_READ)
-    query_script(store, "PRAGMA query_only = ON");
+  store->path = alloc_string(given);
+  /* SQLite gives "", ":memory:" and "file:..." meanings of their own. */
+  char *path = alloc_format("%s%s", *given == '/' ? "" : "./", given);
+  char *folder = file_folder(path);
+  /* SQLite would try again read-only, and report only that the file is missing. */
+  if (mode == STORE_WRITE ? access(folder, W_OK) : access(path, R_OK))
+    query_fail(store, "%s", strerror(errno));
+  else if (mode == STORE_WRITE)
+    open_to_write(store, path);
+  else
+    open_to_read(store, path, mode);
+  free(folder);
+  free(path);
   if (query_ok(store, error))
     return store;
   store_close(store);
@@ -98,38 +139,22 @@ Store *store_open(const char *path, StoreAccess access, Error *error) {
 void store_close(Store *store) {
   if (!store)
     return;
-  for (size_t i = 0; i < store->prepared_count; i++)
-    sqlite3_finalize(store->prepared[i].statement);
-  /* At rest a store is one plain file, which opens on read-only media too. This fails, without
-   * harm, while another process has it open. */
-  if (store->logging_ahead) {
-    sqlite3_busy_timeout(store->database, 0);
-    sqlite3_exec(store->database, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL);
-  }
-  sqlite3_close(store->database);
+  disconnect(store);
   free(store->prepared);
   free(store->path);
   free(store);
 }
 
-bool store_has_signature(const char *path) {
-  enum { APPLICATION_ID_OFFSET = 68 };
-  uint32_t header[APPLICATION_ID_OFFSET / 4 + 1];
-  FILE *file = fopen(path, "rbe");
-  bool found = file && fread(header, sizeof header, 1, file) &&
-               be32toh(header[APPLICATION_ID_OFFSET / 4]) == APPLICATION_ID;
-  if (file)
-    fclose(file);
-  return found;
+void store_set_patience(Store *store, int wait_ms) {
+  if (store->database)
+    sqlite3_busy_timeout(store->database, wait_ms);
+}
+
+bool store_was_busy(const Store *store) {
+  return store->failure_code == SQLITE_BUSY;
 }
 
 void store_begin(Store *store) {
-  /* With a write-ahead log, storing a trial waits neither for the disk nor for readers. SQLite does
-   * not wait for the lock that the switch needs, so a failed one is tried again next time. */
-  if (!store->logging_ahead && !store->depth)
-    store->logging_ahead =
-        !sqlite3_exec(store->database, "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL",
-                      NULL, NULL, NULL);
   if (!store->depth++)
     QUERY(store, "BEGIN IMMEDIATE", "");
 }

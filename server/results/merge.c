@@ -1,10 +1,11 @@
 #include "server/results/merge.h"
 
 #include "common/base/alloc.h"
-#include "server/results/query.h"
+#include "server/results/trial_rows.h"
 
-/* The columns of `results` that hold an id. */
-enum { MAP_COLUMN = 0, ENTRY_COLUMN = 2, OPPONENT_COLUMN = 3 };
+/* The columns of a trial, and then those of one of its seats. */
+enum { MAP, SEED, FIRST_ENTRY, SECOND_ENTRY, ATTEMPT, ID, RUNS, DELAYED, ENDED, RECORDING };
+enum { TRIAL = RECORDING + 1, SEAT, ENTRY, SCORE };
 
 typedef struct Renumbering {
   int64_t from, to;
@@ -22,12 +23,11 @@ static int by_origin(const void *left, const void *right) {
 }
 
 /* 0, which stands for no opponent, stays 0. */
-static void bind_renumbered(sqlite3_stmt *insert, sqlite3_stmt *row, int column,
-                            const Renumberings *ids) {
+static int64_t renumbered(sqlite3_stmt *row, int column, const Renumberings *ids) {
   Renumbering key = {.from = sqlite3_column_int64(row, column)};
   const Renumbering *found =
       ids->count ? bsearch(&key, ids->items, ids->count, sizeof key, by_origin) : NULL;
-  sqlite3_bind_int64(insert, column + 1, found ? found->to : 0);
+  return found ? found->to : 0;
 }
 
 static sqlite3_stmt *bind_row(Store *target, const char *sql, sqlite3_stmt *row) {
@@ -49,35 +49,64 @@ static Renumberings copy_versions(Store *target, Store *source, const char *sele
   return ids;
 }
 
-#define LATER_WORD_HOLDS                                                                           \
+#define KEEP_THE_NEWER                                                                             \
   " ON CONFLICT (name, fingerprint) DO UPDATE SET since_ms = max(since_ms, ?5), "                  \
   "counts = iif((?5, ?4) > (since_ms, counts), ?4, counts) RETURNING id"
+
+static bool insert_trial(Store *target, const TrialKey *key, int64_t id, sqlite3_stmt *row) {
+  QUERY(target, INSERT_TRIAL, "iiiiiiiiis", KEY_VALUES(key), id, sqlite3_column_int64(row, RUNS),
+        sqlite3_column_int64(row, DELAYED), sqlite3_column_int64(row, ENDED),
+        sqlite3_column_text(row, RECORDING));
+  return sqlite3_changes(target->database);
+}
+
+/* `row` is that of its first seat. False if the target has a play of it that is no older. */
+static bool copy_trial(Store *target, const TrialKey *key, int64_t id, sqlite3_stmt *row) {
+  if (insert_trial(target, key, id, row))
+    return true;
+  if (!QUERY(target,
+             "SELECT (NOT delayed, ended_ms, score) < (NOT ?6, ?7, ?8) "
+             "FROM trials CROSS JOIN seats ON trial = id AND seat = 0 WHERE " HAS_KEY,
+             "iiiiiiid", KEY_VALUES(key), sqlite3_column_int64(row, DELAYED),
+             sqlite3_column_int64(row, ENDED), sqlite3_column_double(row, SCORE)))
+    return false;
+  store_remove_trial(target, key);
+  return insert_trial(target, key, id, row);
+}
+
+static void copy_seat(Store *target, int64_t id, int64_t entry, sqlite3_stmt *row) {
+  sqlite3_stmt *insert =
+      query_start(target, INSERT_SEAT, "iii", id, sqlite3_column_int64(row, SEAT), entry);
+  for (int column = SCORE; insert && column < sqlite3_column_count(row); column++)
+    sqlite3_bind_value(insert, column - TRIAL + 1, sqlite3_column_value(row, column));
+  query_finish(target, insert);
+}
 
 static int64_t copy_results(Store *target, Store *source) {
   Renumberings entries =
       copy_versions(target, source, "SELECT * FROM entries ORDER BY id",
-                    "INSERT INTO entries VALUES (NULL, ?2, ?3, ?4, ?5)" LATER_WORD_HOLDS);
+                    "INSERT INTO entries VALUES (NULL, ?2, ?3, ?4, ?5)" KEEP_THE_NEWER);
   Renumberings maps = copy_versions(
       target, source, "SELECT * FROM maps ORDER BY id",
-      "INSERT INTO maps VALUES (NULL, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)" LATER_WORD_HOLDS);
+      "INSERT INTO maps VALUES (NULL, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)" KEEP_THE_NEWER);
   int64_t added = 0;
-  for (sqlite3_stmt *row = query_start(source, "SELECT * FROM results", "");
-       !target->failed && query_next(source, row);) {
-    sqlite3_stmt *insert =
-        bind_row(target,
-                 "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
-                 "ON CONFLICT DO UPDATE SET (score, runs, failures, fault, delayed, ended_ms, "
-                 "cpu_s, recording, "
-                 "runs_json, log) = (?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16) "
-                 "WHERE (NOT delayed, ended_ms, score) < (NOT ?11, ?12, ?7)",
-                 row);
-    if (!insert)
-      break;
-    bind_renumbered(insert, row, MAP_COLUMN, &maps);
-    bind_renumbered(insert, row, ENTRY_COLUMN, &entries);
-    bind_renumbered(insert, row, OPPONENT_COLUMN, &entries);
-    query_finish(target, insert);
-    added += sqlite3_changes(target->database);
+  int64_t id = store_next_trial_id(target);
+  bool taken = false;
+  sqlite3_stmt *row =
+      query_start(source, "SELECT * FROM trials CROSS JOIN seats ON trial = id", "");
+  while (!target->failed && query_next(source, row)) {
+    if (sqlite3_column_int(row, SEAT) == 0) {
+      TrialKey key = {
+          renumbered(row, MAP, &maps),
+          (uint64_t)sqlite3_column_int64(row, SEED),
+          {renumbered(row, FIRST_ENTRY, &entries), renumbered(row, SECOND_ENTRY, &entries)},
+          sqlite3_column_int64(row, ATTEMPT)};
+      id += taken;
+      taken = copy_trial(target, &key, id, row);
+    }
+    if (taken)
+      copy_seat(target, id, renumbered(row, ENTRY, &entries), row);
+    added += taken;
   }
   free(entries.items);
   free(maps.items);

@@ -9,6 +9,7 @@ void query_fail(Store *store, const char *format, ...) {
   if (store->failed)
     return;
   store->failed = true;
+  store->failure_code = 0;
   va_list arguments;
   va_start(arguments, format);
   vsnprintf(store->failure.message, sizeof store->failure.message, format, arguments);
@@ -25,6 +26,7 @@ static void fail_in_sqlite(Store *store) {
     query_fail(store, "%s: %s", sqlite3_errmsg(store->database), strerror(cause));
   else
     query_fail(store, "%s", sqlite3_errmsg(store->database));
+  store->failure_code = code;
 }
 
 bool query_ok(Store *store, Error *error) {

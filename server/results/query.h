@@ -14,12 +14,13 @@ typedef struct Prepared {
 struct Store {
   sqlite3 *database;
   char *path;
-  bool logging_ahead;
+
   int depth; /* of store_begin() */
   Prepared *prepared;
   size_t prepared_count, prepared_capacity;
   bool failed;
   Error failure;
+  int failure_code; /* SQLite's, of the last failure; otherwise 0 */
 };
 
 /* `sql` is a string constant. `types` has a letter for each argument, bound from ?1 on: "i" for

@@ -10,18 +10,18 @@
 enum { MAPS_FOR_SAMPLES = 10, FINALISTS = 2 };
 
 /* One contender on the map and seed that is being read. */
-typedef struct Tally {
+typedef struct SeedTotal {
   int64_t id;
   Contender *contender;
   double score; /* in SCORE_UNITS */
   int64_t played;
-} Tally;
+} SeedTotal;
 
 typedef struct Reader {
   Store *store;
   Standings *standings;
-  Contender *field; /* those still in */
-  Tally *tallies;   /* theirs, by id */
+  Contender *field;  /* those still in */
+  SeedTotal *totals; /* theirs, by id */
   size_t count;
   int64_t samples;
 } Reader;
@@ -67,19 +67,19 @@ static void read_field(Store *store, Standings *standings) {
 }
 
 static int by_id(const void *left, const void *right) {
-  int64_t a = ((const Tally *)left)->id;
-  int64_t b = ((const Tally *)right)->id;
+  int64_t a = ((const SeedTotal *)left)->id;
+  int64_t b = ((const SeedTotal *)right)->id;
   return (a > b) - (a < b);
 }
 
 static int by_score(const void *left, const void *right) {
-  double a = ((const Tally *)left)->score;
-  double b = ((const Tally *)right)->score;
+  double a = ((const SeedTotal *)left)->score;
+  double b = ((const SeedTotal *)right)->score;
   return (a > b) - (a < b);
 }
 
-static Tally *find_tally(const Reader *reader, int64_t id) {
-  return bsearch(&(Tally){.id = id}, reader->tallies, reader->count, sizeof(Tally), by_id);
+static SeedTotal *find_total(const Reader *reader, int64_t id) {
+  return bsearch(&(SeedTotal){.id = id}, reader->totals, reader->count, sizeof(SeedTotal), by_id);
 }
 
 static void count_failure(Standing *standing, Span outcome) {
@@ -95,21 +95,25 @@ static void count_failure(Standing *standing, Span outcome) {
   standing->successes--;
 }
 
-/* Beside min(), SQLite takes the other columns from the row of the best attempt. */
+/* Beside min(), SQLite takes the other columns from the row of the best attempt. Only a solo map
+ * has several attempts, and there the rows come in their groups without sorting. */
 static void read_results(Reader *reader, const StandingsMap *map, int64_t seed) {
   enum { ENTRY, OPPONENT, SCORE, RUNS, FAILURES, FAULT, DELAYED };
-  sqlite3_stmt *row =
-      query_start(reader->store,
-                  "SELECT entry, opponent, min(score), runs, failures, fault, delayed FROM results "
-                  "WHERE map = ? AND seed = ? GROUP BY entry, opponent, seat",
-                  "ii", map->id, seed);
+  sqlite3_stmt *row = query_start(
+      reader->store,
+      map->seats > 1 ? "SELECT entry, opponent, score, runs, failures, fault, delayed FROM results "
+                       "WHERE map = ? AND seed = ?"
+                     : "SELECT entry, 0, min(score), runs, failures, fault, delayed "
+                       "FROM trials CROSS JOIN seats ON trial = id "
+                       "WHERE map = ? AND seed = ? GROUP BY first_entry",
+      "ii", map->id, seed);
   while (query_next(reader->store, row)) {
-    Tally *tally = find_tally(reader, sqlite3_column_int64(row, ENTRY));
-    if (!tally || (map->seats > 1 && !find_tally(reader, sqlite3_column_int64(row, OPPONENT))))
+    SeedTotal *total = find_total(reader, sqlite3_column_int64(row, ENTRY));
+    if (!total || (map->seats > 1 && !find_total(reader, sqlite3_column_int64(row, OPPONENT))))
       continue;
-    Standing *standing = tally->contender->standing;
-    tally->score += round(sqlite3_column_double(row, SCORE) * SCORE_UNITS);
-    tally->played++;
+    Standing *standing = total->contender->standing;
+    total->score += round(sqlite3_column_double(row, SCORE) * SCORE_UNITS);
+    total->played++;
     standing->runs += sqlite3_column_int(row, RUNS);
     standing->successes += sqlite3_column_int(row, RUNS);
     standing->delayed += sqlite3_column_int(row, DELAYED);
@@ -123,15 +127,15 @@ static void read_results(Reader *reader, const StandingsMap *map, int64_t seed) 
 
 /* Those who tie share the mean of their places. */
 static void turn_scores_into_places(Reader *reader) {
-  Tally *tallies = reader->tallies;
-  qsort(tallies, reader->count, sizeof(Tally), by_score);
+  SeedTotal *totals = reader->totals;
+  qsort(totals, reader->count, sizeof(SeedTotal), by_score);
   for (size_t first = 0, end = 0; first < reader->count;) {
-    for (end = first + 1; end < reader->count && tallies[end].score == tallies[first].score;)
+    for (end = first + 1; end < reader->count && totals[end].score == totals[first].score;)
       end++;
     for (double place = (double)(first + 1 + end) / 2; first < end; first++)
-      tallies[first].score = place * SCORE_UNITS;
+      totals[first].score = place * SCORE_UNITS;
   }
-  qsort(tallies, reader->count, sizeof(Tally), by_id);
+  qsort(totals, reader->count, sizeof(SeedTotal), by_id);
 }
 
 static void read_seed(Reader *reader, size_t map_index, int64_t seed) {
@@ -139,21 +143,21 @@ static void read_seed(Reader *reader, size_t map_index, int64_t seed) {
   const StandingsMap *map = &standings->maps[map_index];
   int64_t planned = map->seats > 1 ? 2 * ((int64_t)reader->count - 1) : 1;
   read_results(reader, map, seed);
-  for (Tally *tally = reader->tallies; tally < reader->tallies + reader->count; tally++) {
-    int64_t missing = planned > tally->played ? planned - tally->played : 0;
-    tally->score += (double)missing * round(map->worst_score * SCORE_UNITS);
+  for (SeedTotal *total = reader->totals; total < reader->totals + reader->count; total++) {
+    int64_t missing = planned > total->played ? planned - total->played : 0;
+    total->score += (double)missing * round(map->worst_score * SCORE_UNITS);
     standings->missing += missing;
   }
   if (standings->measure == BY_PLACE)
     turn_scores_into_places(reader);
-  for (Tally *tally = reader->tallies; tally < reader->tallies + reader->count; tally++) {
-    Standing *standing = tally->contender->standing;
-    tally->contender->samples[reader->samples % SAMPLE_LIMIT] += tally->score;
-    standing->by_map[map_index].score += tally->score;
-    standing->by_map[map_index].played += tally->played;
-    standing->played += tally->played;
+  for (SeedTotal *total = reader->totals; total < reader->totals + reader->count; total++) {
+    Standing *standing = total->contender->standing;
+    total->contender->samples[reader->samples % SAMPLE_LIMIT] += total->score;
+    standing->by_map[map_index].score += total->score;
+    standing->by_map[map_index].played += total->played;
+    standing->played += total->played;
     standing->planned += planned;
-    *tally = (Tally){.id = tally->id, .contender = tally->contender};
+    *total = (SeedTotal){.id = total->id, .contender = total->contender};
   }
 }
 
@@ -177,10 +181,10 @@ static void rank_on_maps(Reader *reader, size_t first, size_t end) {
   reader->samples = 0;
   for (size_t i = 0; i < reader->count; i++) {
     reader->field[i] = (Contender){.standing = reader->field[i].standing};
-    reader->tallies[i] =
-        (Tally){.id = reader->field[i].standing->id, .contender = &reader->field[i]};
+    reader->totals[i] =
+        (SeedTotal){.id = reader->field[i].standing->id, .contender = &reader->field[i]};
   }
-  qsort(reader->tallies, reader->count, sizeof(Tally), by_id);
+  qsort(reader->totals, reader->count, sizeof(SeedTotal), by_id);
   for (size_t map = first; map < end; map++)
     read_map(reader, map, end - first >= MAPS_FOR_SAMPLES);
   ranking_settle(reader->field, reader->count, reader->samples);
@@ -226,13 +230,13 @@ static void rank_and_sort(Store *store, Standings *standings) {
   Reader reader = {.store = store,
                    .standings = standings,
                    .field = NEW(Contender, standings->count),
-                   .tallies = NEW(Tally, standings->count),
+                   .totals = NEW(SeedTotal, standings->count),
                    .count = standings->count};
   for (size_t i = 0; i < standings->count; i++)
     reader.field[i].standing = &standings->entries[i];
   rank(&reader);
   free(reader.field);
-  free(reader.tallies);
+  free(reader.totals);
   qsort(standings->entries, standings->count, sizeof(Standing), best_first);
   for (Standing *each = standings->entries; each < standings->entries + standings->count; each++)
     if (each->causes)

@@ -1,11 +1,11 @@
 #include "common/base/alloc.h"
-#include "server/results/query.h"
+#include "server/results/trial_rows.h"
 #include "server/support/fingerprint.h"
 
 #include <math.h>
 #include <time.h>
 
-/* Of two stores that are merged, the later word on an entry, a map or a trial holds. */
+/* Entries, maps and trials carry this time, so that a merge can keep the newer of two. */
 static int64_t now_ms(void) {
   struct timespec now;
   clock_gettime(CLOCK_REALTIME, &now);
@@ -112,21 +112,16 @@ static void add_as_utf8(Text *out, Span bytes) {
   }
 }
 
-static void add_seat(Store *store, const StoredTrial *trial, int seat, const char *recording,
-                     int64_t ended_ms) {
+static void add_seat(Store *store, const StoredTrial *trial, int64_t id, int seat) {
   const SeatResult *result = trial->seats[seat];
-  const TrialKey *key = &trial->key;
   Text failures = {0};
   Text runs = {0};
   Text fault = {0};
   Text log = {0};
-  for (int run = 0; run < trial->map->facts.runs; run++) {
+  for (int run = 0; run < trial->map->facts.runs; run++)
     if (!result->runs[run].success)
       text_put_word(&failures, result->runs[run].outcome);
-    text_add_char(&runs, run ? ',' : '[');
-    result_add_run_json(&runs, &result->runs[run]);
-  }
-  text_add_char(&runs, ']');
+  result_add_runs_json(&runs, result, trial->map->facts.runs);
   if (result->fault) {
     Span whole = trial->logs[seat];
     size_t skipped = whole.length > STORED_LOG_LIMIT ? whole.length - STORED_LOG_LIMIT : 0;
@@ -134,42 +129,55 @@ static void add_seat(Store *store, const StoredTrial *trial, int seat, const cha
       add_as_utf8(&log, (Span){whole.data + skipped, whole.length - skipped});
     add_as_utf8(&fault, span_of(result->fault->reason));
   }
-  QUERY(store,
-        "INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        "iiiiiidissiidsss", key->map, (int64_t)key->seed, key->entries[seat], key->entries[!seat],
-        (int64_t)seat, key->attempt, result->score, (int64_t)trial->map->facts.runs,
-        text_string(&failures), result->fault ? text_string(&fault) : NULL, (int64_t)trial->delayed,
-        ended_ms, result->cpu_s < 0 ? NAN : result->cpu_s, recording, runs.data, log.data);
+  QUERY(store, INSERT_SEAT, "iiidssdss", id, (int64_t)seat, trial->key.entries[seat], result->score,
+        text_string(&failures), result->fault ? text_string(&fault) : NULL,
+        result->cpu_s < 0 ? NAN : result->cpu_s, runs.data, log.data);
   text_free(&failures);
   text_free(&runs);
   text_free(&fault);
   text_free(&log);
 }
 
+int64_t store_next_trial_id(Store *store) {
+  return QUERY(store, "SELECT max(trial) FROM seats", "") + 1;
+}
+
+void store_remove_trial(Store *store, const TrialKey *key) {
+  QUERY(store, "DELETE FROM seats WHERE trial = (SELECT id FROM trials WHERE " HAS_KEY ")", "iiiii",
+        KEY_VALUES(key));
+  QUERY(store, "DELETE FROM trials WHERE " HAS_KEY, "iiiii", KEY_VALUES(key));
+}
+
 bool store_add_trial(Store *store, const StoredTrial *trial, Error *error) {
   store_begin(store);
+  int64_t id = store_next_trial_id(store);
+  TrialKey key = trial->key;
+  if (key.attempt == NEXT_ATTEMPT)
+    key.attempt = QUERY(store,
+                        "SELECT max(attempt) + 1 FROM trials "
+                        "WHERE map = ? AND seed = ? AND first_entry = ? AND second_entry = ?",
+                        "iiii", key.map, (int64_t)key.seed, key.entries[0], key.entries[1]);
+  else
+    store_remove_trial(store, &key);
   char *recording = trial->recording ? realpath(trial->recording, NULL) : NULL;
-  int64_t ended_ms = now_ms();
-  for (int seat = 0; seat < trial->map->facts.seats; seat++)
-    add_seat(store, trial, seat, recording, ended_ms);
+  QUERY(store, INSERT_TRIAL, "iiiiiiiiis", KEY_VALUES(&key), id, (int64_t)trial->map->facts.runs,
+        (int64_t)trial->delayed, now_ms(), recording);
   free(recording);
+  for (int seat = 0; seat < trial->map->facts.seats; seat++)
+    add_seat(store, trial, id, seat);
   return store_end(store, true, error);
 }
 
 bool store_find_trial(Store *store, const TrialKey *key, TrialState *state, Error *error) {
   *state = (TrialState){0};
-  for (int seat = 0; seat < SEAT_LIMIT && key->entries[seat]; seat++) {
-    sqlite3_stmt *row = query_start(
-        store,
-        "SELECT fault IS NOT NULL, delayed FROM results "
-        "WHERE map = ? AND seed = ? AND entry = ? AND opponent = ? AND seat = ? AND attempt = ?",
-        "iiiiii", key->map, (int64_t)key->seed, key->entries[seat], key->entries[!seat],
-        (int64_t)seat, key->attempt);
-    while (query_next(store, row)) {
-      state->played = true;
-      state->faulty |= sqlite3_column_int(row, 0);
-      state->delayed |= sqlite3_column_int(row, 1);
-    }
+  sqlite3_stmt *row = query_start(
+      store,
+      "SELECT fault IS NOT NULL, delayed FROM trials CROSS JOIN seats ON trial = id WHERE " HAS_KEY,
+      "iiiii", KEY_VALUES(key));
+  while (query_next(store, row)) {
+    state->played = true;
+    state->faulty |= sqlite3_column_int(row, 0);
+    state->delayed |= sqlite3_column_int(row, 1);
   }
   return query_ok(store, error);
 }

@@ -5,18 +5,28 @@
 
 typedef struct Store Store;
 
-enum { STORE_VERSION = 1, ENTRY_LIMIT = 10000, STORED_LOG_LIMIT = 4096 };
+enum { STORE_VERSION = 2, STORE_PATIENCE_MS = 60000, ENTRY_LIMIT = 10000, STORED_LOG_LIMIT = 4096 };
 
-typedef enum StoreAccess { STORE_READ, STORE_WRITE } StoreAccess;
+/* After a game's name, these name the rules that hold its rule set and its rules version. */
+#define RULE_SET_SUFFIX " rules"
+#define RULES_VERSION_SUFFIX " rules version"
 
-/* STORE_WRITE creates a missing file. NULL for any other kind of file, or a later schema. */
+typedef enum StoreAccess {
+  STORE_READ,
+  STORE_SNAPSHOT, /* of a private copy: for a slow reader, which would keep a writer waiting */
+  STORE_WRITE,
+} StoreAccess;
+
+/* STORE_WRITE creates a missing file, and upgrades an old one. NULL for any other kind of file, or
+ * a later schema. */
 Store *store_open(const char *path, StoreAccess access, Error *error);
 /* Takes NULL too. */
 void store_close(Store *store);
 
-/* Whether the file starts like a store. Closing any descriptor of a file drops the process's locks
- * on it, so never ask about one that is open. */
-bool store_has_signature(const char *path);
+/* How long to wait while another program has the store locked, and whether that caused the last
+ * failure. */
+void store_set_patience(Store *store, int wait_ms);
+bool store_was_busy(const Store *store);
 
 /* Each call below stands or falls whole. Calls between these two do so together, and faster:
  * store_end() keeps them if `ok`, and gives whether they were kept. */
@@ -52,6 +62,9 @@ typedef struct TrialKey {
   int64_t entries[SEAT_LIMIT]; /* 0 for a seat that the map lacks */
   int64_t attempt;             /* from 0; an entry's best attempt counts */
 } TrialKey;
+
+/* As an attempt to store: the one after those that are stored. */
+enum { NEXT_ATTEMPT = -1 };
 
 typedef struct StoredTrial {
   TrialKey key;

@@ -10,13 +10,6 @@
 
 enum { DEFAULT_ATTEMPTS = 1, DEFAULT_CONNECTIONS = 4 };
 
-/* These are part of STORE_VERSION. */
-static const char tables[] =
-    "CREATE TABLE IF NOT EXISTS teams (name TEXT PRIMARY KEY, token_hash TEXT NOT NULL);\n"
-    "CREATE TABLE IF NOT EXISTS terms (\n"
-    "  id INTEGER PRIMARY KEY CHECK (id = 1), seed INTEGER NOT NULL, seeds INTEGER NOT NULL,\n"
-    "  attempts INTEGER NOT NULL, connections INTEGER NOT NULL, closed INTEGER NOT NULL);\n";
-
 Store *teams_open(const char *path, Error *error) {
   int created = open(path, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0600);
   if (created >= 0)
@@ -24,11 +17,7 @@ Store *teams_open(const char *path, Error *error) {
   Store *store = store_open(path, STORE_WRITE, error);
   if (!store)
     return NULL;
-  store_begin(store);
-  bool ok = store_agree(store, "format", "hosted", error);
-  if (ok)
-    query_script(store, tables);
-  if (store_end(store, ok, error))
+  if (store_agree(store, "format", "hosted", error))
     return store;
   store_close(store);
   return NULL;
@@ -141,7 +130,7 @@ bool teams_settle_terms(Store *store, Terms *terms, Error *error) {
 
 bool teams_list_dropped_maps(Store *store, Text *names, Error *error) {
   sqlite3_stmt *row = query_start(store,
-                                  "SELECT name FROM maps WHERE id IN (SELECT map FROM results) "
+                                  "SELECT name FROM maps WHERE id IN (SELECT map FROM trials) "
                                   "EXCEPT SELECT name FROM maps WHERE counts",
                                   "");
   while (query_next(store, row))
@@ -149,9 +138,12 @@ bool teams_list_dropped_maps(Store *store, Text *names, Error *error) {
   return query_ok(store, error);
 }
 
-bool teams_count_results(Store *store, int64_t map, uint64_t seed, int64_t entry, int64_t *count,
-                         Error *error) {
-  *count = QUERY(store, "SELECT count(*) FROM results WHERE map = ? AND seed = ? AND entry = ?",
-                 "iii", map, (int64_t)seed, entry);
+bool teams_count_results(Store *store, int64_t map, uint64_t seed, int64_t entry, bool two_seats,
+                         int64_t *count, Error *error) {
+  *count = QUERY(
+      store,
+      "SELECT (SELECT count(*) FROM trials WHERE map = ?1 AND seed = ?2 AND first_entry = ?3) + "
+      "(SELECT count(*) FROM trials WHERE ?4 AND map = ?1 AND seed = ?2 AND second_entry = ?3)",
+      "iiii", map, (int64_t)seed, entry, (int64_t)two_seats);
   return query_ok(store, error);
 }

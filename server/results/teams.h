@@ -40,5 +40,5 @@ bool teams_settle_terms(Store *store, Terms *terms, Error *error);
 bool teams_list_dropped_maps(Store *store, Text *names, Error *error);
 
 /* How many results an entry has on a map and seed. */
-bool teams_count_results(Store *store, int64_t map, uint64_t seed, int64_t entry, int64_t *count,
-                         Error *error);
+bool teams_count_results(Store *store, int64_t map, uint64_t seed, int64_t entry, bool two_seats,
+                         int64_t *count, Error *error);

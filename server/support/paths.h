@@ -1,26 +1,11 @@
-/* Absolute paths, lists of them, and walks through folders. */
+/* Absolute paths, and walks through folders. */
 #pragma once
 
 #include "common/base/error.h"
+#include "common/base/strings.h"
 
 #include <stddef.h>
 #include <sys/stat.h>
-
-/* Owns its strings. {0} is empty. */
-typedef struct Strings {
-  char **items;
-  size_t count, capacity;
-} Strings;
-
-/* Both give the list's own copy. strings_take() takes over `item`. */
-const char *strings_add(Strings *list, const char *item);
-const char *strings_take(Strings *list, char *item);
-bool strings_have(const Strings *list, const char *item);
-void strings_free(Strings *list);
-
-void strings_sort(Strings *list);
-/* In a sorted list, the index of the first string that is not before `item`. */
-size_t strings_search(const Strings *list, const char *item);
 
 /* Absolute, and free of links as far as it exists. The caller frees it. */
 char *path_resolve(const char *path);
@@ -51,3 +36,6 @@ bool path_list_folder(const char *folder, Strings *paths, Error *error);
 
 /* A folder with all that it holds. Follows no link. */
 void path_remove(const char *folder);
+
+/* A new private one under $TMPDIR; NULL, with errno, on failure. The caller frees it. */
+char *path_make_temporary_folder(void);

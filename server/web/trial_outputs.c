@@ -4,22 +4,11 @@
 #include "server/referee/recording/destination.h"
 #include "server/referee/recording/recorder.h"
 
-const Option output_options[] = {
-    {"view", 'v', OPTION_FLAG, offsetof(OutputOptions, view), NULL,
-     "watch the trials in the browser", 0, 0},
-    {"view-at", 0, OPTION_STRING, offsetof(OutputOptions, view_at), "[ADDRESS:]PORT",
-     "-v, served there (default: loopback, 17677 or any free port)", 0, 0},
-    {"record", 0, OPTION_STRING, offsetof(OutputOptions, record), "PATH",
-     "record to this file, or for several trials to this folder", 0, 0},
-    {0},
-};
-
 struct TrialOutputs {
   EventLoop *loop;
   Viewer *viewer;          /* or NULL */
   Destination destination; /* without a path if nothing is recorded */
-  char *last_path;
-  size_t trials, failures;
+  size_t failures;
 };
 
 static Viewer *open_viewer_at(EventLoop *loop, const char *place, Error *error) {
@@ -44,7 +33,7 @@ static Viewer *open_viewer_at(EventLoop *loop, const char *place, Error *error) 
 TrialOutputs *trial_outputs_open(EventLoop *loop, const OutputOptions *options, bool single_trial,
                                  Error *error) {
   Viewer *viewer = NULL;
-  if (options->view || options->view_at) {
+  if (output_options_view(options)) {
     viewer = open_viewer_at(loop, options->view_at, error);
     if (!viewer)
       return NULL;
@@ -86,30 +75,29 @@ static void on_recording_failure(void *context, const Error *error) {
   fprintf(stderr, "syrtis: %s\n", error->message);
 }
 
-const char *trial_outputs_watch(TrialOutputs *outputs, Trial *trial) {
-  outputs->trials++;
+void trial_outputs_watch(TrialOutputs *outputs, Trial *trial) {
   if (outputs->viewer)
     viewer_watch(outputs->viewer, trial);
-  if (!outputs->destination.path)
-    return NULL;
-  Error error;
-  free(outputs->last_path);
-  const char *path = outputs->last_path =
-      destination_next(&outputs->destination, trial_setup(trial), &error);
-  if (path)
-    recorder_start(event_loop_uv(outputs->loop), trial, path, on_recording_failure, outputs);
-  else
-    on_recording_failure(outputs, &error);
-  return path;
+  if (outputs->destination.path)
+    free(recorder_start_at(event_loop_uv(outputs->loop), trial, &outputs->destination,
+                           on_recording_failure, outputs));
+}
+
+JobOutputs trial_outputs_for_jobs(TrialOutputs *outputs) {
+  return (JobOutputs){.destination = outputs->destination,
+                      .on_recording_failure = on_recording_failure,
+                      .context = outputs,
+                      .viewer = outputs->viewer
+                                    ? trial_catalog_sink(viewer_catalog(outputs->viewer))
+                                    : (TranscriptSink){0}};
 }
 
 bool trial_outputs_close(TrialOutputs *outputs, Error *error) {
-  if (outputs->viewer && outputs->trials)
+  if (outputs->viewer && trial_catalog_has_shown_any(viewer_catalog(outputs->viewer)))
     viewer_linger(outputs->viewer);
   if (outputs->viewer)
     viewer_close(outputs->viewer);
   size_t failures = outputs->failures;
-  free(outputs->last_path);
   free(outputs);
   return !failures || FAIL(error, "%zu recording%s not written whole; the scores are not affected",
                            failures, failures > 1 ? "s were" : " was");

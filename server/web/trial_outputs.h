@@ -1,6 +1,7 @@
 /* Who watches a command's trials: recordings on disk, and the browser. */
 #pragma once
 
+#include "server/contest/scheduler.h"
 #include "server/net/lobby.h"
 #include "server/web/viewer/viewer.h"
 
@@ -11,7 +12,9 @@ typedef struct OutputOptions {
   const char *record;
 } OutputOptions;
 
-extern const Option output_options[];
+static inline bool output_options_view(const OutputOptions *options) {
+  return options->view || options->view_at;
+}
 
 typedef struct TrialOutputs TrialOutputs;
 
@@ -26,8 +29,11 @@ TrialOutputs *trial_outputs_open_with(EventLoop *loop, Viewer *viewer, const cha
 /* Lets a person in the browser take a seat; NULL takes the offer back. */
 void trial_outputs_offer_seats(TrialOutputs *outputs, Lobby *lobby);
 
-/* Before the trial starts. Gives the path of its recording, valid until the next call, or NULL. */
-const char *trial_outputs_watch(TrialOutputs *outputs, Trial *trial);
+/* Before the trial starts. */
+void trial_outputs_watch(TrialOutputs *outputs, Trial *trial);
+
+/* The same for all of a scheduler's trials. */
+JobOutputs trial_outputs_for_jobs(TrialOutputs *outputs);
 
 /* Once every trial is freed. It may first run the loop, for a page that is still being watched.
  * False if a recording could not be written. */

@@ -32,7 +32,7 @@ static bool spring(Examination *exam, EventLoop *loop, int index, Error *error) 
   if (!exam->maps[index])
     return false;
   ProbePlan plan = {.bot = checkup->bot,
-                    .runner = checkup->runner,
+                    .options = checkup->options,
                     .setup = {.map = exam->maps[index],
                               .rules = game_rules(checkup->game, trap->rules, error),
                               .seed = 1,
@@ -127,9 +127,9 @@ static bool report_start(Checkup *checkup, const Findings *findings) {
   }
   char detail[LINE_WIDTH];
   snprintf(detail, sizeof detail, "connected after %.2f s of the %g s allowed", findings->start_s,
-           checkup->runner->start_s);
-  add_verdict(checkup, findings->start_s > checkup->runner->start_s / 2 ? WARNED : PASSED, "start",
-              detail, "On a busy machine that may be too late. Build the bot beforehand.");
+           checkup->options->launch.start_s);
+  add_verdict(checkup, findings->start_s > checkup->options->launch.start_s / 2 ? WARNED : PASSED,
+              "start", detail, "On a busy machine that may be too late. Build the bot beforehand.");
   return true;
 }
 

@@ -1,13 +1,13 @@
 /* Tries a bot on every trap that its game has. */
 #pragma once
 
-#include "server/contest/scheduler.h"
+#include "server/contest/job.h"
 
 typedef struct Checkup {
   const Game *game;
   const Bot *bot;
-  const RunnerOptions *runner; /* with `pace.think_s` set */
-  Text report;                 /* the caller frees it */
+  const JobOptions *options; /* with `pace.think_s` set */
+  Text report;               /* the caller frees it */
   int failures, warnings;
 } Checkup;
 

@@ -1,11 +1,8 @@
 #include "server/contest/checkup/probe.h"
 
 #include "common/base/alloc.h"
-#include "server/net/listener.h"
 
 #include <inttypes.h>
-
-#define LOOPBACK "127.0.0.1"
 
 /* Pieces go out a beat apart, so that each is read alone. The first few wait longer, for a bot
  * that is still warming up. In real time, joined messages pile up for some beats first. */
@@ -18,9 +15,9 @@ typedef struct Probe Probe;
 
 typedef struct ProbeSeat {
   Probe *probe;
-  Listener *listener;
+
   Connection *connection;
-  BotProcess *process;
+  RunningBot *process;
   ProbeStream stream;
   double delivered_s; /* when it was last sent something */
 } ProbeSeat;
@@ -64,11 +61,10 @@ static void conclude(Probe *probe) {
     ProbeSeat *probe_seat = &probe->probe_seats[seat];
     bool leaving =
         probe_seat->connection && (trial_over || connection_has_ended(probe_seat->connection));
-    listener_close(probe_seat->listener);
     if (leaving)
       connection_shut_down(probe_seat->connection);
     if (probe_seat->process)
-      bot_process_stop(probe_seat->process, leaving ? exit_grace_s : 0);
+      bot_stop(probe_seat->process, leaving ? exit_grace_s : 0);
   }
   free_if_done(probe);
 }
@@ -77,13 +73,13 @@ static bool check_start(ProbeSeat *probe_seat, Error *problem) {
   const Probe *probe = probe_seat->probe;
   if (!probe_seat->process)
     return FAIL(problem, "it never connected");
-  return now_s(probe) < probe->plan.runner->start_s ||
-         FAIL(problem, "it did not connect within %g s", probe->plan.runner->start_s);
+  return now_s(probe) < probe->plan.options->launch.start_s ||
+         FAIL(problem, "it did not connect within %g s", probe->plan.options->launch.start_s);
 }
 
 static bool check_silence(const ProbeSeat *probe_seat, Error *problem) {
   const ProbeStream *stream = &probe_seat->stream;
-  double think_s = probe_seat->probe->plan.runner->pace.think_s;
+  double think_s = probe_seat->probe->plan.options->pace.think_s;
   Span unfinished = span_trim(text_span(&stream->unfinished));
   if (now_s(probe_seat->probe) - probe_seat->delivered_s < think_s)
     return true;
@@ -217,8 +213,7 @@ static void on_connection(void *context, Connection *connection) {
   static const ConnectionHandlers handlers = {.on_bytes = on_bytes, .on_end = on_end};
   ProbeSeat *probe_seat = context;
   Probe *probe = probe_seat->probe;
-  listener_close(probe_seat->listener);
-  probe_seat->listener = NULL;
+
   probe_seat->connection = connection;
   connection_attend(connection, &handlers, probe_seat);
   probe->started = true;
@@ -249,18 +244,12 @@ static void on_process_exit(void *context, BotExit exit) {
 }
 
 static bool launch(ProbeSeat *probe_seat, Error *error) {
+  static const LaunchHooks hooks = {on_connection, on_process_exit};
   const Probe *probe = probe_seat->probe;
-  const char *host = probe->plan.conditions.host;
-  probe_seat->listener = listener_open(probe->loop, LOOPBACK, 0, on_connection, probe_seat, error);
-  if (!probe_seat->listener)
-    return false;
-  Text command = {0};
-  bot_add_command(probe->plan.bot, &command);
-  text_format(&command, " %s %d", host ? host : LOOPBACK, listener_port(probe_seat->listener));
-  Launch launch = {.argv = (const char *const[]){"/bin/sh", "-c", command.data, NULL},
-                   .limits = probe->plan.runner->limits};
-  probe_seat->process = bot_process_start(probe->loop, &launch, on_process_exit, probe_seat, error);
-  text_free(&command);
+  LaunchOptions options = probe->plan.options->launch;
+  options.host = probe->plan.conditions.host;
+  probe_seat->process =
+      bot_launch(probe->loop, probe->plan.bot, &options, &hooks, probe_seat, error);
   return probe_seat->process != NULL;
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "server/contest/checkup/probe_stream.h"
-#include "server/contest/scheduler.h"
+#include "server/contest/job.h"
 
 typedef struct Conditions {
   const char *host; /* as the bot is told it; NULL for 127.0.0.1 */
@@ -27,7 +27,7 @@ typedef struct Findings {
 /* All is borrowed until the loop has run out, and by then `findings` is filled in. */
 typedef struct ProbePlan {
   const Bot *bot;
-  const RunnerOptions *runner; /* for its limits and allowances */
+  const JobOptions *options; /* for its limits and allowances */
   TrialSetup setup;
   Conditions conditions;
   Findings *findings;

@@ -60,7 +60,7 @@ struct Installer {
 
 static void stop(Installer *installer) {
   installer->stopped = true;
-  for (int64_t i = 0; i < installer->options->runner->jobs; i++)
+  for (int64_t i = 0; i < installer->options->jobs; i++)
     if (installer->tasks[i].process)
       bot_process_stop(installer->tasks[i].process, 0);
 }
@@ -109,7 +109,7 @@ static void start_step(Task *task, const char *folder, const char *script, const
   strings_take(&command, NULL);
   Launch launch = {.argv = (const char *const *)command.items,
                    .folder = folder,
-                   .limits = installer->options->runner->limits};
+                   .limits = installer->options->limits};
   /* A trial's CPU time is not meant for a compiler. */
   launch.limits.cpu_s = 0;
   launch.helpers = INSTALL_HELPERS;
@@ -319,14 +319,14 @@ bool installer_run(EventLoop *loop, EntryList *field, const bool *wanted,
   int lock = open_locked(options->folder, error);
   if (lock < 0)
     return false;
-  installer.tasks = NEW(Task, (size_t)options->runner->jobs);
+  installer.tasks = NEW(Task, (size_t)options->jobs);
   event_loop_on_signal(loop, on_signal, &installer);
-  for (int64_t i = 0; i < options->runner->jobs; i++)
+  for (int64_t i = 0; i < options->jobs; i++)
     keep_busy(&installer, &installer.tasks[i]);
   while (installer.running)
     event_loop_run(loop);
   event_loop_on_signal(loop, NULL, NULL);
-  for (int64_t i = 0; i < options->runner->jobs; i++)
+  for (int64_t i = 0; i < options->jobs; i++)
     free(installer.tasks[i].folder);
   free(installer.tasks);
   close(lock);

@@ -56,6 +56,7 @@ bool sandbox_init(Sandbox *sandbox, const StringList *shared, int64_t scratch_mb
   show_toolchains(visible);
   show_own_program(visible, "syrtis");
   show_own_program(visible, "syrtis-bot");
+  show_own_program(visible, "syrtis-init");
   mounts_add(visible, MOUNT_SCRATCH, "/tmp", NULL);
   mounts_add(visible, MOUNT_SCRATCH, "/dev/shm", NULL);
   char *home = getenv("HOME") ? realpath(getenv("HOME"), NULL) : NULL;
@@ -76,12 +77,6 @@ void sandbox_free(Sandbox *sandbox) {
   mounts_free(&sandbox->visible);
 }
 
-static void add_words(Strings *command, const char *words) {
-  Span rest = span_of(words);
-  for (Span word; (word = span_word(&rest)).length;)
-    strings_take(command, alloc_format("%.*s", (int)word.length, word.data));
-}
-
 static void hide_secrets(Mounts *visible, const Secrets *secrets, const Strings *programs) {
   Strings found = {0};
   for (size_t i = 0; i < visible->count; i++)
@@ -95,9 +90,9 @@ static void hide_secrets(Mounts *visible, const Secrets *secrets, const Strings 
 void sandbox_add_command(const Sandbox *sandbox, const Mounts *own, const Secrets *secrets,
                          const Strings *programs, const char *folder, Strings *command) {
   /* Bubblewrap's own process 1 would show these arguments, and the arena's environment. */
-  add_words(command,
-            "bwrap --unshare-all --unshare-user --disable-userns --cap-drop ALL "
-            "--die-with-parent --new-session --as-pid-1 --clearenv --proc /proc --dev /dev");
+  strings_add_words(
+      command, "bwrap --unshare-all --unshare-user --disable-userns --cap-drop ALL "
+               "--die-with-parent --new-session --as-pid-1 --clearenv --proc /proc --dev /dev");
   for (size_t i = 0; i < COUNT_OF(passed_variables); i++) {
     const char *value = getenv(passed_variables[i]);
     if (value) {
@@ -112,20 +107,20 @@ void sandbox_add_command(const Sandbox *sandbox, const Mounts *own, const Secret
   hide_secrets(&visible, secrets, programs);
   mounts_add_arguments(&visible, sandbox->scratch_bytes, command);
   mounts_free(&visible);
-  add_words(command, "--remount-ro /dev --remount-ro / --chdir");
+  strings_add_words(command, "--remount-ro /dev --remount-ro / --chdir");
   strings_add(command, folder);
 }
 
 bool sandbox_check(const Sandbox *sandbox, Error *error) {
   Strings words = {0};
   sandbox_add_command(sandbox, &(Mounts){0}, &(Secrets){0}, &(Strings){0}, "/", &words);
-  strings_take(&words, file_beside_program("syrtis"));
+  strings_take(&words, file_beside_program("syrtis-init"));
   Text command = {0};
   for (size_t i = 0; i < words.count; i++) {
     text_add_shell_word(&command, words.items[i]);
     text_add_char(&command, ' ');
   }
-  text_add(&command, "--version 2>&1 >/dev/null </dev/null");
+  text_add(&command, ": 2>&1 >/dev/null </dev/null");
   char complaint[200] = "";
   FILE *pipe = popen(command.data, "re");
   if (pipe && fgets(complaint, sizeof complaint, pipe))

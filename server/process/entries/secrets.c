@@ -3,8 +3,8 @@
 #include "common/base/alloc.h"
 #include "server/maps/map_source.h"
 #include "server/referee/recording/recording.h"
-#include "server/results/store.h"
 #include "server/support/file.h"
+#include "server/support/signatures.h"
 
 enum { OWN_FOLDER_FILE_LIMIT = 20000 };
 

@@ -89,3 +89,14 @@ void recorder_start(uv_loop_t *loop, Trial *trial, const char *path, RecorderFai
     fail(recorder, strerror(errno));
   write_lines(recorder, Z_SYNC_FLUSH);
 }
+
+char *recorder_start_at(uv_loop_t *loop, Trial *trial, Destination *destination,
+                        RecorderFailure *on_failure, void *context) {
+  Error error;
+  char *path = destination_next(destination, trial_setup(trial), &error);
+  if (path)
+    recorder_start(loop, trial, path, on_failure, context);
+  else
+    on_failure(context, &error);
+  return path;
+}

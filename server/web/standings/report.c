@@ -44,7 +44,7 @@ static void add_file_link(const char *path, Text *out) {
 }
 
 /* A recording that is gone or damaged costs its link, not the report. */
-static bool add_page_link(const char *site, const StoredResult *result, Text *out, Error *error) {
+static bool add_page_link(const char *site, const ResultLine *result, Text *out, Error *error) {
   Digest digest = digest_start();
   digest_add(&digest, span_of(result->recording));
   char *path = alloc_format("%s/trial-%.16s.html", site, digest_finish(&digest).hex);
@@ -63,31 +63,31 @@ static bool add_page_link(const char *site, const StoredResult *result, Text *ou
   return ok;
 }
 
-static bool add_trial(void *context, const StoredResult *result, Error *error) {
+static bool add_trial(void *context, const ResultLine *result, Error *error) {
   const Report *report = context;
   Section *section = find_section(report, result->bot);
-  if (!section || (!*result->recording && !*result->fault))
+  if (!section || (!result->recording && !result->fault))
     return true;
   Text *out = &section->rows;
   section->count++;
   text_add(out, "<tr><td class=\"text\">");
   text_add_markup(out, span_of(result->map));
-  if (*result->opponent) {
+  if (result->opponent) {
     text_format(out, ", %s against ", result->seat ? "second" : "first");
     text_add_markup(out, span_of(result->opponent));
   }
   text_format(out, "<td>%" PRIu64 "<td>", result->seed);
   text_add_decimal(out, result->score, SCORE_DECIMALS);
   text_add(out, "<td class=\"text\">");
-  text_add_markup(out, span_of(*result->fault ? result->fault : result->failures));
-  if (*result->log && section->logs++ < LOGS_FOR_AN_ENTRY) {
+  text_add_markup(out, span_of(result->fault ? result->fault : result->failures));
+  if (result->log && section->logs++ < LOGS_FOR_AN_ENTRY) {
     text_add(out, "<details><summary>The end of its output</summary><pre>");
     text_add_markup(out, span_of(result->log));
     text_add(out, "</pre></details>");
   }
   text_add(out, "<td>");
-  bool ok = !*result->recording || !report->site || add_page_link(report->site, result, out, error);
-  if (*result->recording && !report->site)
+  bool ok = !result->recording || !report->site || add_page_link(report->site, result, out, error);
+  if (result->recording && !report->site)
     add_file_link(result->recording, out);
   text_add_char(out, '\n');
   return ok;

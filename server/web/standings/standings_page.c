@@ -23,13 +23,12 @@ static const struct {
 };
 
 struct StandingsPage {
-  Notice notice;
+  PageContents contents;
   HttpServer *server;
   TrialCatalog *catalog; /* or NULL */
   Secret key;
   Text bodies[FORMAT_COUNT];
   uint64_t fresh_until_ns;
-  size_t playing;
 };
 
 /* A name may be enough to find or generate a map, and a fault's reason may quote one. */
@@ -44,11 +43,11 @@ static void conceal(Standings *standings) {
   }
 }
 
-static void add_map_links(const Notice *notice, Text *out) {
+static void add_map_links(const PageContents *contents, Text *out) {
   text_add(out, "<h2>Maps</h2>\n<table>\n");
-  for (size_t i = 0; i < notice->map_count; i++) {
+  for (size_t i = 0; i < contents->map_count; i++) {
     text_add(out, "<tr>");
-    html_add_text_cell(out, notice->maps[i]->name);
+    html_add_text_cell(out, contents->maps[i]->name);
     text_format(out,
                 "<td><a href=\"maps/%zu/picture.svg\">picture</a>"
                 "<td><a href=\"maps/%zu/map.json\">map</a>\n",
@@ -58,19 +57,19 @@ static void add_map_links(const Notice *notice, Text *out) {
 }
 
 static void add_html(const StandingsPage *page, const Standings *standings, Text *out) {
-  const Terms *terms = page->notice.terms;
-  html_begin_page(out, page->notice.title, terms->closed ? 0 : REFRESH_S);
+  const Terms *terms = page->contents.terms;
+  html_begin_page(out, page->contents.title, terms->closed ? 0 : REFRESH_S);
   if (terms->closed)
     text_add(out, "<p>The round is closed.");
   else
     text_format(out,
                 "<p>The round is open. Trials under way: %zu. Attempts at each map: %" PRId64 ".",
-                page->playing, terms->attempts);
+                page->contents.count_playing(page->contents.context), terms->attempts);
   text_add(out, " Standings as <a href=\"standings.csv\">CSV</a> or "
                 "<a href=\"standings.json\">JSON</a>.</p>\n");
   html_add_standings(out, standings);
   if (terms->closed)
-    add_map_links(&page->notice, out);
+    add_map_links(&page->contents, out);
   html_end_page(out);
 }
 
@@ -81,8 +80,8 @@ static void refresh(StandingsPage *page) {
     return;
   Standings standings;
   Error error;
-  if (standings_read(&standings, page->notice.store, page->notice.measure, &error)) {
-    if (!page->notice.terms->closed)
+  if (standings_read(&standings, page->contents.store, page->contents.measure, &error)) {
+    if (!page->contents.terms->closed)
       conceal(&standings);
     for (int format = 0; format < FORMAT_COUNT; format++)
       text_truncate(&page->bodies[format], 0);
@@ -96,11 +95,11 @@ static void refresh(StandingsPage *page) {
   page->fresh_until_ns = start_ns + (uv_hrtime() - start_ns) * READING_SHARE_DIVISOR;
 }
 
-static void show_map(const Notice *notice, HttpRequest *request, Span number, Span file) {
+static void show_map(const PageContents *contents, HttpRequest *request, Span number, Span file) {
   int64_t place = 0;
-  if (!span_integer(&number, &place) || place < 1 || (size_t)place > notice->map_count)
+  if (!span_integer(&number, &place) || place < 1 || (size_t)place > contents->map_count)
     return;
-  const Map *map = notice->maps[place - 1];
+  const Map *map = contents->maps[place - 1];
   if (span_is(file, "map.json")) {
     http_reply(request, HTTP_OK, HTTP_TEXT, text_span(&map->source));
   } else if (span_is(file, "picture.svg")) {
@@ -130,22 +129,22 @@ static void route(void *context, HttpRequest *request) {
   if (!span_cut(&rest, '/', &root) || !span_cut(&rest, '/', &section) ||
       !span_cut(&rest, '/', &item))
     return;
-  if (span_is(section, "maps") && page->notice.terms->closed)
-    show_map(&page->notice, request, item, rest);
+  if (span_is(section, "maps") && page->contents.terms->closed)
+    show_map(&page->contents, request, item, rest);
   else if (span_is(section, "organiser") && page->catalog && is_key(page, item))
     trial_catalog_route(page->catalog, request, rest.data);
 }
 
 StandingsPage *standings_page_open(uv_loop_t *loop, const char *address, int port,
-                                   const Notice *notice, Error *error) {
+                                   const PageContents *contents, Error *error) {
   StandingsPage *page = NEW(StandingsPage, 1);
-  page->notice = *notice;
+  page->contents = *contents;
   if (!secret_create(&page->key, error) ||
       !(page->server = http_open(loop, address, port, route, page, error))) {
     free(page);
     return NULL;
   }
-  if (notice->watched)
+  if (contents->watched)
     page->catalog = trial_catalog_create(page->server);
   return page;
 }
@@ -157,16 +156,8 @@ void standings_page_add_addresses(const StandingsPage *page, Text *out) {
                 page->key.hex);
 }
 
-static void count_down(void *context, const Trial *trial, const TrialEvent *event) {
-  (void)trial;
-  ((StandingsPage *)context)->playing -= event->kind == TRIAL_CLOSED;
-}
-
-void standings_page_watch(StandingsPage *page, Trial *trial) {
-  page->playing++;
-  trial_observe(trial, count_down, page);
-  if (page->catalog)
-    trial_catalog_watch(page->catalog, trial);
+TranscriptSink standings_page_viewer(StandingsPage *page) {
+  return page->catalog ? trial_catalog_sink(page->catalog) : (TranscriptSink){0};
 }
 
 void standings_page_close(StandingsPage *page) {

@@ -2,7 +2,7 @@
  * are shown once the round is closed; until then only the organiser's secret address has them. */
 #pragma once
 
-#include "server/referee/trial.h"
+#include "server/referee/recording/transcript_stream.h"
 #include "server/results/standings.h"
 #include "server/results/teams.h"
 
@@ -11,7 +11,7 @@
 typedef struct StandingsPage StandingsPage;
 
 /* All is borrowed, and outlives the page. */
-typedef struct Notice {
+typedef struct PageContents {
   const char *title;
   Store *store;
   Map *const *maps; /* in the order of the standings */
@@ -19,17 +19,19 @@ typedef struct Notice {
   const Terms *terms;
   Measure measure;
   bool watched; /* the organiser wants to see the trials */
-} Notice;
+  size_t (*count_playing)(void *context);
+  void *context;
+} PageContents;
 
 /* A NULL `address` is loopback; port 0 picks a free one. NULL on failure. */
 StandingsPage *standings_page_open(uv_loop_t *loop, const char *address, int port,
-                                   const Notice *notice, Error *error);
+                                   const PageContents *contents, Error *error);
 
 /* Appends a line for each of its addresses. */
 void standings_page_add_addresses(const StandingsPage *page, Text *out);
 
-/* Before the trial starts. */
-void standings_page_watch(StandingsPage *page, Trial *trial);
+/* For the organiser's address; without functions unless the trials are watched. */
+TranscriptSink standings_page_viewer(StandingsPage *page);
 
 /* Once every trial is freed. Takes NULL too. */
 void standings_page_close(StandingsPage *page);

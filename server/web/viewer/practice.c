@@ -1,11 +1,10 @@
 #include "server/web/viewer/practice.h"
 
 #include "common/base/alloc.h"
-#include "server/net/listener.h"
+
 #include "server/net/lobby.h"
-#include "server/process/background.h"
+#include "server/process/bot_launch.h"
 #include "server/referee/recording/recorded_map.h"
-#include "server/support/file.h"
 
 struct Practice {
   EventLoop *loop;
@@ -16,8 +15,8 @@ struct Practice {
   unsigned games;   /* two-seat ones, in which the seats alternate */
   Map *map;
   Lobby *lobby;
-  Listener *listener; /* until the opponent connects */
-  Connection *person; /* the same */
+  RunningBot *opponent;
+  Connection *person; /* until the opponent connects */
   char *label;
 };
 
@@ -37,14 +36,15 @@ static void on_end(void *context, Trial *trial) {
 }
 
 static void clear(Practice *practice) {
-  listener_close(practice->listener);
+  if (practice->opponent)
+    bot_stop(practice->opponent, 0);
   if (practice->person)
     connection_close(practice->person);
   lobby_free(practice->lobby);
   if (practice->map)
     map_free(practice->map);
   free(practice->label);
-  practice->listener = NULL;
+
   practice->person = NULL;
   practice->lobby = NULL;
   practice->map = NULL;
@@ -53,8 +53,7 @@ static void clear(Practice *practice) {
 
 static void on_opponent(void *context, Connection *opponent) {
   Practice *practice = context;
-  listener_close(practice->listener);
-  practice->listener = NULL;
+
   bool person_first = practice->games++ % 2 == 0;
   if (person_first)
     lobby_admit(practice->lobby, practice->person, practice->label);
@@ -64,24 +63,29 @@ static void on_opponent(void *context, Connection *opponent) {
   practice->person = NULL;
 }
 
+static void on_opponent_exit(void *context, BotExit exit) {
+  Practice *practice = context;
+  text_free(&exit.log);
+  practice->opponent = NULL;
+  if (practice->person)
+    clear(practice);
+}
+
+/* It exits when its connection ends. */
 static bool call_opponent(Practice *practice, Error *error) {
-  practice->listener = listener_open(practice->loop, "127.0.0.1", 0, on_opponent, practice, error);
-  if (!practice->listener)
-    return false;
-  char *program = file_beside_program("syrtis-bot");
-  char *port = alloc_format("%d", listener_port(practice->listener));
-  bool started =
-      background_start(practice->loop, (const char *[]){program, "127.0.0.1", port, NULL}, error);
-  free(program);
-  free(port);
-  return started;
+  static const LaunchHooks hooks = {on_opponent, on_opponent_exit};
+  const Bot champion = {.command = "champion", .built_in = true};
+  practice->opponent =
+      bot_launch(practice->loop, &champion, &(LaunchOptions){0}, &hooks, practice, error);
+
+  return practice->opponent != NULL;
 }
 
 static bool find_seat(void *context, Connection *person, const char *label, int shown_id,
                       Error *error) {
   static const LobbyHooks hooks = {plan, on_start, on_end, NULL};
   Practice *practice = context;
-  if (practice->lobby && lobby_playing(practice->lobby))
+  if (practice->opponent || (practice->lobby && lobby_playing(practice->lobby)))
     return FAIL(error, "Someone is driving already.");
   clear(practice);
   const char *path = trial_catalog_path(viewer_catalog(practice->viewer), shown_id);
@@ -115,5 +119,7 @@ Practice *practice_open(EventLoop *loop, Viewer *viewer, PracticeWatcher *watche
 void practice_close(Practice *practice) {
   viewer_offer_seats(practice->viewer, NULL, NULL);
   clear(practice);
+  while (practice->opponent)
+    uv_run(event_loop_uv(practice->loop), UV_RUN_ONCE);
   free(practice);
 }

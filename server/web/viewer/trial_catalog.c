@@ -3,7 +3,7 @@
 #include "common/base/alloc.h"
 #include "server/referee/recording/line.h"
 #include "server/referee/recording/recording.h"
-#include "server/referee/recording/transcript.h"
+
 #include "server/web/viewer/page.h"
 
 #include <inttypes.h>
@@ -16,9 +16,8 @@ typedef struct Entry {
   char *path;   /* of a file, whose lines are read when a page asks */
   Text summary; /* members of its object in the list */
   Text lines;
-  bool observed; /* its trial still exists */
+  bool observed; /* its stream is open */
   bool live;     /* more lines will come */
-  Transcript transcript;
 } Entry;
 
 struct TrialCatalog {
@@ -128,55 +127,54 @@ int trial_catalog_add_file(TrialCatalog *catalog, const char *path, Error *error
   return id;
 }
 
-/* Moves the transcript's new lines to the entry. */
-static void publish(Entry *entry, bool last) {
+static bool add_lines(void *stream, Span fresh) {
+  Entry *entry = stream;
   TrialCatalog *catalog = entry->catalog;
-  Text *fresh = &entry->transcript.lines;
-  bool fits = make_room(catalog, fresh->length);
-  if (fits) {
-    text_add_span(&entry->lines, text_span(fresh));
-    catalog->bytes += fresh->length;
+  entry->live = entry->live && make_room(catalog, fresh.length);
+  if (entry->live) {
+    text_add_span(&entry->lines, fresh);
+    catalog->bytes += fresh.length;
   }
-  if (last || !fits || entry->transcript.overflowed) {
-    summarise_scores(entry, text_span(fresh));
-    transcript_free(&entry->transcript);
-    entry->live = false;
-    catalog->revision++;
-  }
-  text_truncate(fresh, 0);
+  summarise_scores(entry, fresh);
+  http_wake(catalog->server);
+  return entry->live;
+}
+
+static void *open_stream(void *context, Span lines) {
+  TrialCatalog *catalog = context;
+  if (catalog->observed_count == CATALOG_LIVE_LIMIT)
+    return NULL;
+  Entry *entry = add_entry(catalog, lines);
+  entry->live = entry->observed = true;
+  catalog->observed_count++;
+  add_lines(entry, lines);
+  return entry;
+}
+
+static void close_stream(void *stream) {
+  Entry *entry = stream;
+  TrialCatalog *catalog = entry->catalog;
+  entry->live = entry->observed = false;
+  catalog->observed_count--;
+  catalog->finished_count++;
+  catalog->revision++;
+  make_room(catalog, 0);
   http_wake(catalog->server);
 }
 
-static void on_event(void *context, const Trial *trial, const TrialEvent *event) {
-  Entry *entry = context;
-  if (entry->live) {
-    transcript_add(&entry->transcript, trial, event);
-    publish(entry, event->kind == TRIAL_ENDED || event->kind == TRIAL_CLOSED);
-  }
-  if (event->kind == TRIAL_CLOSED) {
-    entry->observed = false;
-    entry->catalog->observed_count--;
-    entry->catalog->finished_count++;
-    make_room(entry->catalog, 0);
-  }
+TranscriptSink trial_catalog_sink(TrialCatalog *catalog) {
+  return (TranscriptSink){open_stream, add_lines, close_stream, catalog};
+}
+
+bool trial_catalog_has_shown_any(const TrialCatalog *catalog) {
+  return catalog->last_id > 0;
 }
 
 int trial_catalog_watch(TrialCatalog *catalog, Trial *trial) {
   if (catalog->observed_count == CATALOG_LIVE_LIMIT)
     return 0;
-  Transcript transcript;
-  transcript_open(&transcript, trial_setup(trial));
-  if (transcript.overflowed) {
-    transcript_free(&transcript);
-    return 0;
-  }
-  Entry *entry = add_entry(catalog, text_span(&transcript.lines));
-  entry->transcript = transcript;
-  entry->live = entry->observed = true;
-  catalog->observed_count++;
-  trial_observe(trial, on_event, entry);
-  publish(entry, false);
-  return entry->id;
+  const Entry *entry = transcript_stream(trial, trial_catalog_sink(catalog));
+  return entry ? entry->id : 0;
 }
 
 static Entry *find_entry(const TrialCatalog *catalog, int64_t id) {

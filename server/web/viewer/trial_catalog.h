@@ -3,7 +3,7 @@
 #pragma once
 
 #include "server/net/http.h"
-#include "server/referee/trial.h"
+#include "server/referee/recording/transcript_stream.h"
 
 enum {
   CATALOG_LIVE_LIMIT = 64,          /* further trials are played unwatched */
@@ -24,6 +24,11 @@ void trial_catalog_free(TrialCatalog *catalog);
 int trial_catalog_add_file(TrialCatalog *catalog, const char *path, Error *error);
 /* Before the trial starts. */
 int trial_catalog_watch(TrialCatalog *catalog, Trial *trial);
+
+/* For trials that another process plays. */
+TranscriptSink trial_catalog_sink(TrialCatalog *catalog);
+
+bool trial_catalog_has_shown_any(const TrialCatalog *catalog);
 
 /* The file behind an id, or NULL. */
 const char *trial_catalog_path(const TrialCatalog *catalog, int id);

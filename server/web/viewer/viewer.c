@@ -1,7 +1,7 @@
 #include "server/web/viewer/viewer.h"
 
 #include "common/base/alloc.h"
-#include "server/process/background.h"
+#include "server/web/viewer/background.h"
 
 #include <unistd.h>
 

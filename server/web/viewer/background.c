@@ -1,4 +1,4 @@
-#include "server/process/background.h"
+#include "server/web/viewer/background.h"
 
 #include "common/base/alloc.h"
 #include "common/base/text.h"

@@ -1,7 +1,7 @@
 /* What a command that plays many trials tells people meanwhile, on stderr. */
 #pragma once
 
-#include "server/contest/scheduler.h"
+#include "server/contest/job.h"
 
 /* {.total = N} is a start. */
 typedef struct Progress {

@@ -1,4 +1,4 @@
-#include "server/cli/progress.h"
+#include "server/contest/progress.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -39,7 +39,7 @@ static void add_log_tail(Text *out, Span log) {
 }
 
 void progress_report(Progress *progress, const JobResult *result) {
-  const TrialSetup *setup = &result->job->setup;
+  const TrialSetup *setup = &result->job.setup;
   Text out = {0};
   progress->done++;
   for (int seat = 0; seat < setup->map->facts.seats; seat++) {

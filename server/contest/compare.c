@@ -1,0 +1,187 @@
+#include "server/contest/compare.h"
+
+#include "common/base/alloc.h"
+#include "common/base/random.h"
+#include "server/contest/progress.h"
+
+#include <inttypes.h>
+
+enum { USUAL_BUDGET = 200, LEAST_PAIRS_FOR_TIE = 30, MOST_PAIRS_FOR_TIE = 100 };
+/* After this many pairs, two bots that have done nothing but fail are not worth waiting for. */
+enum { PAIRS_FOR_GIVING_UP = 3 };
+
+/* Both bots on one map and seed. */
+typedef struct Pair {
+  size_t map;
+  uint64_t seed;
+  int trials_left;
+  bool delayed;
+  Side sides[SIDES];
+} Pair;
+
+typedef struct Contest {
+  ComparePlan *plan;
+  Scheduler *scheduler;
+  size_t *order; /* of the maps */
+  uint64_t next_trial;
+  Pair *waiting; /* from the first pair that the test has not had */
+  size_t count, capacity;
+  Comparison comparison;
+  Progress progress;
+  bool decided, failed;
+  Error failure;
+} Contest;
+
+static bool open_map(const MapList *maps, size_t index, Error *error) {
+  return maps->maps[index] || (maps->maps[index] = map_open(maps->operands[index], error));
+}
+
+/* Every map is played before any is played again. */
+static bool next_job(void *context, Job *job) {
+  Contest *contest = context;
+  uint64_t pair = contest->next_trial / SIDES;
+  if (pair == (uint64_t)contest->comparison.test.budget || contest->failed)
+    return false;
+  size_t map = contest->order[pair % contest->plan->maps.count];
+  if ((contest->failed = !open_map(&contest->plan->maps, map, &contest->failure)))
+    return false;
+  job->setup = play_options_setup(contest->plan->play, contest->plan->maps.maps[map],
+                                  pair / contest->plan->maps.count);
+  job->number = contest->next_trial++;
+  for (int seat = 0; seat < job->setup.map->facts.seats; seat++)
+    job->bots[seat] = &contest->plan->bots.bots[(job->number + (uint64_t)seat) % SIDES];
+  if (job->number % SIDES == BASELINE) {
+    RESERVE(contest->waiting, contest->capacity, contest->count + 1);
+    contest->waiting[contest->count++] =
+        (Pair){.map = map, .seed = job->setup.seed, .trials_left = SIDES};
+  }
+  return true;
+}
+
+static char *command_for(const Contest *contest, const Pair *pair) {
+  Text out = {0};
+  text_format(&out, "syrtis match -v%s --seed %" PRIu64 "%s ", contest->plan->match_options,
+              pair->seed, contest->plan->match_bots);
+  text_add_shell_word(&out, contest->plan->maps.operands[pair->map]);
+  return out.data;
+}
+
+/* Two bots that cannot play get the same scores, which must not pass for "equal". */
+static bool neither_plays(const Contest *contest) {
+  const Comparison *comparison = &contest->comparison;
+  return comparison->test.pairs && comparison_never_played(comparison, BASELINE) &&
+         comparison_never_played(comparison, CANDIDATE);
+}
+
+/* In their fixed order, or the pairs that end soonest would decide. */
+static void take_finished_pairs(Contest *contest) {
+  Comparison *comparison = &contest->comparison;
+  while (contest->count && !contest->waiting->trials_left && !contest->decided) {
+    const Pair *pair = contest->waiting;
+    Map **map = &contest->plan->maps.maps[pair->map];
+    comparison->delayed += pair->delayed;
+    comparison_add(comparison, pair->sides,
+                   (Regression){.map = alloc_string((*map)->name),
+                                .seed = pair->seed,
+                                .command = command_for(contest, pair)});
+    if (comparison->test.pairs + (int64_t)contest->plan->maps.count > comparison->test.budget) {
+      scheduler_forget_map(contest->scheduler, *map);
+      map_free(*map);
+      *map = NULL;
+    }
+    memmove(contest->waiting, contest->waiting + 1, --contest->count * sizeof(Pair));
+    contest->decided = !contest->plan->all &&
+                       (sequential_finding(&comparison->test).verdict != VERDICT_UNCLEAR ||
+                        (comparison->test.pairs >= PAIRS_FOR_GIVING_UP && neither_plays(contest)));
+  }
+}
+
+static void on_result(void *context, JobResult *result) {
+  Contest *contest = context;
+  const Job *job = &result->job;
+  Pair *pair = &contest->waiting[job->number / SIDES - (uint64_t)contest->comparison.test.pairs];
+  for (int seat = 0; seat < job->setup.map->facts.seats; seat++) {
+    const SeatResult *own = &result->seats[seat];
+    Side *side = &pair->sides[job->bots[seat] - contest->plan->bots.bots];
+    side->score += own->score;
+    side->cpu_s += own->cpu_s;
+    side->trials++;
+    side->faults += own->fault != NULL;
+    for (int run = 0; run < job->setup.map->facts.runs; run++, side->runs++)
+      side->successes += own->runs[run].success;
+  }
+  pair->trials_left--;
+  pair->delayed |= result->delayed;
+  progress_report(&contest->progress, result);
+  scheduler_release(contest->scheduler, result);
+  take_finished_pairs(contest);
+  if (contest->decided)
+    scheduler_stop(contest->scheduler, NULL);
+}
+
+/* Files, and the first of each game's generated maps, are checked before anything is played. */
+int compare_prepare(ComparePlan *plan, Error *error) {
+  const MapList *maps = &plan->maps;
+  plan->play->lockstep |= !plan->play->pace.speed;
+  if (!plan->play->seeds)
+    plan->play->seeds = (USUAL_BUDGET - 1) / (int64_t)maps->count + 1;
+  Map **opened = NEW(Map *, maps->count);
+  size_t count = 0;
+  bool ok = true;
+  for (size_t i = 0; ok && i < maps->count; i++) {
+    size_t game_length = strcspn(maps->operands[i], ":/");
+    if (i && maps->operands[i][game_length] == ':' &&
+        !strncmp(maps->operands[i], maps->operands[i - 1], game_length + 1))
+      continue;
+    ok = open_map(maps, i, error);
+    opened[count++] = maps->maps[i];
+  }
+  int status = !ok                                                     ? EXIT_FAILED
+               : play_options_settle(plan->play, opened, count, error) ? EXIT_DONE
+                                                                       : EXIT_USAGE;
+  free((void *)opened);
+  return status;
+}
+
+static void set_out(Contest *contest) {
+  const ComparePlan *plan = contest->plan;
+  int64_t maps = (int64_t)contest->plan->maps.count;
+  /* Shuffled, so that an early stop has not seen only the maps whose names come first. */
+  contest->order = NEW(size_t, contest->plan->maps.count);
+  for (size_t i = 0; i < contest->plan->maps.count; i++)
+    contest->order[i] = i;
+  Random random = random_seeded(contest->plan->maps.count, 0);
+  random_shuffle(&random, contest->order, contest->plan->maps.count, sizeof(size_t));
+  contest->comparison =
+      (Comparison){.labels = {contest->plan->bots.bots[BASELINE].label,
+                              contest->plan->bots.bots[CANDIDATE].label},
+                   .test = {.budget = maps * plan->play->seeds,
+                            .pairs_for_tie = maps < LEAST_PAIRS_FOR_TIE  ? LEAST_PAIRS_FOR_TIE
+                                             : maps < MOST_PAIRS_FOR_TIE ? maps
+                                                                         : MOST_PAIRS_FOR_TIE,
+                            .margin = plan->margin},
+                   .worst_limit = plan->worst_limit};
+  contest->progress.total = SIDES * (uint64_t)contest->comparison.test.budget;
+}
+
+bool compare_play(ComparePlan *plan, JobOutputs outputs, EventLoop *loop, Comparison *comparison,
+                  Error *error) {
+  static const Policy policy = {.next = next_job, .on_result = on_result};
+  Contest contest = {.plan = plan};
+  set_out(&contest);
+  contest.scheduler = scheduler_create(loop, plan->options, outputs, &policy, &contest);
+  bool ok = scheduler_close(contest.scheduler, scheduler_run(contest.scheduler, error), error);
+  progress_clear(&contest.progress);
+  if (ok && neither_plays(&contest)) {
+    ok = FAIL(error, "there is nothing to compare: each bot ended each trial in a fault");
+    contest.comparison.test.pairs = 0;
+  }
+  if (contest.failed && !contest.decided) {
+    ok = false;
+    *error = contest.failure;
+  }
+  *comparison = contest.comparison;
+  free(contest.waiting);
+  free(contest.order);
+  return ok;
+}

@@ -1,0 +1,64 @@
+#include "server/contest/play_options.h"
+
+#include "server/games/games.h"
+
+#include <stdio.h>
+
+enum { RULE_SIZE = 64 };
+
+bool play_options_settle(PlayOptions *options, Map *const *maps, size_t count, Error *error) {
+  if (options->lockstep && options->pace.speed > 0)
+    return FAIL(error, "choose --lockstep or --speed, not both");
+  if (options->pace.speed <= 0)
+    options->pace.speed = 1;
+  if (!options->seeds)
+    options->seeds = 1;
+  /* Among several games, the name need mean nothing to those that have one rule set. */
+  bool rules_known = !options->rules || !count;
+  for (size_t i = 0; i < count && !rules_known; i++)
+    rules_known = game_rules(maps[i]->game, options->rules, error) != NULL;
+  for (size_t i = 0; i < count && rules_known; i++)
+    if (maps[i]->game->rules && !game_rules(maps[i]->game, options->rules, error))
+      return false;
+  return rules_known;
+}
+
+TrialSetup play_options_setup(const PlayOptions *options, const Map *map, uint64_t index) {
+  Error ignored;
+  const Rules *rules = game_rules(map->game, map->game->rules ? options->rules : NULL, &ignored);
+  Seed seed = options->seed.given ? options->seed : map->recorded_seed;
+  return (TrialSetup){.map = map,
+                      .rules = !options->rules && map->recorded_rules ? map->recorded_rules : rules,
+                      .seed = (seed.given ? seed.value : 1) + index,
+                      .lockstep = options->lockstep || map->game->turn_based,
+                      .latency_ms = options->latency_ms};
+}
+
+bool play_options_agree(const PlayOptions *options, Map *const *maps, size_t count, Store *store,
+                        Error *error) {
+  char clock[RULE_SIZE] = "lockstep";
+  if (!options->lockstep)
+    snprintf(clock, sizeof clock, "speed %.15g", options->pace.speed);
+  char think_time[RULE_SIZE] = "as each map says";
+  if (options->pace.think_s > 0)
+    snprintf(think_time, sizeof think_time, "%.15g", options->pace.think_s);
+  bool any_timed = false;
+  for (size_t i = 0; i < count; i++)
+    any_timed |= !maps[i]->game->turn_based;
+  bool ok = (!any_timed || store_agree(store, "clock", clock, error)) &&
+            store_agree_number(store, "latency", (double)options->latency_ms, error) &&
+            store_agree(store, "think-time", think_time, error);
+  for (size_t i = 0; ok && i < count; i++) {
+    const Game *game = maps[i]->game;
+    const Rules *rules = play_options_setup(options, maps[i], 0).rules;
+    if (i && game == maps[i - 1]->game &&
+        rules == play_options_setup(options, maps[i - 1], 0).rules)
+      continue;
+    char name[RULE_SIZE];
+    snprintf(name, sizeof name, "%s" RULE_SET_SUFFIX, game->name);
+    ok = !game->rules || store_agree(store, name, rules->name, error);
+    snprintf(name, sizeof name, "%s" RULES_VERSION_SUFFIX, game->name);
+    ok = ok && store_agree_number(store, name, game_rules_version(game), error);
+  }
+  return ok;
+}

@@ -1,0 +1,91 @@
+#include "server/results/schema.h"
+
+#include "common/base/alloc.h"
+#include "server/support/signatures.h"
+
+#include <inttypes.h>
+
+/* Trials are kept in the order in which standings read them. */
+static const char tables[] =
+    "CREATE TABLE IF NOT EXISTS rules (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;\n"
+    "CREATE TABLE IF NOT EXISTS entries (\n"
+    "  id INTEGER PRIMARY KEY, name TEXT NOT NULL, fingerprint TEXT NOT NULL,\n"
+    "  counts INTEGER NOT NULL, since_ms INTEGER NOT NULL, UNIQUE (name, fingerprint));\n"
+    "CREATE TABLE IF NOT EXISTS maps (\n"
+    "  id INTEGER PRIMARY KEY, name TEXT NOT NULL, fingerprint TEXT NOT NULL,\n"
+    "  counts INTEGER NOT NULL, since_ms INTEGER NOT NULL, position INTEGER NOT NULL,\n"
+    "  game TEXT NOT NULL, seats INTEGER NOT NULL, worst_score REAL NOT NULL,\n"
+    "  UNIQUE (name, fingerprint));\n"
+    "CREATE TABLE IF NOT EXISTS seeds (\n"
+    "  map_name TEXT NOT NULL, seed INTEGER NOT NULL,\n"
+    "  PRIMARY KEY (map_name, seed)) WITHOUT ROWID;\n"
+    "CREATE TABLE IF NOT EXISTS teams (name TEXT PRIMARY KEY, token_hash TEXT NOT NULL);\n"
+    "CREATE TABLE IF NOT EXISTS terms (\n"
+    "  id INTEGER PRIMARY KEY CHECK (id = 1), seed INTEGER NOT NULL, seeds INTEGER NOT NULL,\n"
+    "  attempts INTEGER NOT NULL, connections INTEGER NOT NULL, closed INTEGER NOT NULL);\n"
+    "CREATE TABLE trials (\n"
+    "  map INTEGER NOT NULL, seed INTEGER NOT NULL, first_entry INTEGER NOT NULL,\n"
+    "  second_entry INTEGER NOT NULL, attempt INTEGER NOT NULL, id INTEGER NOT NULL,\n"
+    "  runs INTEGER NOT NULL, delayed INTEGER NOT NULL, ended_ms INTEGER NOT NULL,\n"
+    "  recording TEXT,\n"
+    "  PRIMARY KEY (map, seed, first_entry, second_entry, attempt)) WITHOUT ROWID;\n"
+    "CREATE TABLE seats (\n"
+    "  trial INTEGER NOT NULL, seat INTEGER NOT NULL, entry INTEGER NOT NULL,\n"
+    "  score REAL NOT NULL, failures TEXT NOT NULL, fault TEXT, cpu_s REAL,\n"
+    "  runs_json TEXT NOT NULL, log TEXT, PRIMARY KEY (trial, seat)) WITHOUT ROWID;\n"
+    "CREATE VIEW results AS SELECT\n"
+    "  map, seed, entry, iif(seat, first_entry, second_entry) AS opponent, seat, attempt, score,\n"
+    "  runs, failures, fault, delayed, ended_ms, cpu_s, recording, runs_json, log\n"
+    "  FROM trials CROSS JOIN seats ON trial = id;\n";
+
+/* Version 1 had a row for each seat in one table, and only rules version 1 was played into it. */
+static const char set_aside_version_1[] = "ALTER TABLE results RENAME TO old_results";
+static const char copy_version_1[] =
+    "INSERT INTO trials SELECT map, seed, entry, opponent, attempt,\n"
+    "  row_number() OVER (ORDER BY map, seed, entry, opponent, attempt),\n"
+    "  runs, delayed, ended_ms, recording FROM old_results WHERE seat = 0;\n"
+    "INSERT INTO seats SELECT id, seat, entry, score, failures, fault, cpu_s, runs_json, log\n"
+    "  FROM old_results CROSS JOIN trials USING (map, seed, attempt)\n"
+    "  WHERE first_entry = iif(seat, opponent, entry)\n"
+    "  AND second_entry = iif(seat, entry, opponent);\n"
+    "DROP TABLE old_results;\n"
+    "INSERT OR IGNORE INTO rules SELECT game || '" RULES_VERSION_SUFFIX "', '1' FROM maps;\n";
+
+int64_t schema_version(Store *store) {
+  enum { TABLES, APPLICATION, VERSION };
+  int64_t version = 0;
+  sqlite3_stmt *row = query_start(store,
+                                  "SELECT (SELECT count(*) FROM sqlite_master), * "
+                                  "FROM pragma_application_id, pragma_user_version",
+                                  "");
+  while (query_next(store, row)) {
+    int application = sqlite3_column_int(row, APPLICATION);
+    if (!application && !sqlite3_column_int(row, TABLES))
+      continue;
+    version = sqlite3_column_int64(row, VERSION);
+    if (application != STORE_APPLICATION_ID || version < 1)
+      query_fail(store, "this is not a results store");
+  }
+  if (version > STORE_VERSION)
+    query_fail(store,
+               "this store has schema version %" PRId64 ", and this Syrtis reads up to version %d; "
+               "use a later Syrtis",
+               version, STORE_VERSION);
+  return version;
+}
+
+void schema_upgrade(Store *store) {
+  query_script(store, "BEGIN IMMEDIATE");
+  /* Another process may have been quicker. */
+  int64_t version = schema_version(store);
+  if (version == 1)
+    query_script(store, set_aside_version_1);
+  if (version < STORE_VERSION)
+    query_script(store, tables);
+  if (version == 1)
+    query_script(store, copy_version_1);
+  char *marks = alloc_format("PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT",
+                             STORE_APPLICATION_ID, STORE_VERSION);
+  query_script(store, marks);
+  free(marks);
+}

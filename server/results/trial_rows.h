@@ -1,0 +1,16 @@
+/* The SQL on `trials` and `seats` that storing and merging share. */
+#pragma once
+
+#include "server/results/query.h"
+
+#define INSERT_TRIAL "INSERT OR IGNORE INTO trials VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+#define INSERT_SEAT "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+
+/* A condition, and the five arguments that go with it. */
+#define HAS_KEY "map = ?1 AND seed = ?2 AND first_entry = ?3 AND second_entry = ?4 AND attempt = ?5"
+#define KEY_VALUES(key)                                                                            \
+  (key)->map, (int64_t)(key)->seed, (key)->entries[0], (key)->entries[1], (key)->attempt
+
+/* Ids rise in the order in which trials are stored. */
+int64_t store_next_trial_id(Store *store);
+void store_remove_trial(Store *store, const TrialKey *key);
