@@ -4,7 +4,7 @@
 VERSION := 0.2.0
 CFLAGS ?= -O2 -g
 BUILD ?= build$(if $(SANITIZE),/sanitize)
-SERVER_PACKAGES := libuv libcjson zlib sqlite3 libmicrohttpd nettle libzstd
+SERVER_PACKAGES := libuv libcjson zlib sqlite3 libmicrohttpd nettle libzstd libutf8proc
 
 # Fused multiply-add is off so that a trial computes the same numbers on every processor.
 LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -DSYRTIS_VERSION='"$(VERSION)"' -ffp-contract=off \
@@ -14,7 +14,7 @@ SANITIZERS := $(if $(SANITIZE),-fsanitize=address$(shell echo ,)undefined \
 COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) $(SANITIZERS)
 LINK = $(CC) $(CFLAGS) $(SANITIZERS) $(LDFLAGS) -Wl,--as-needed
 COMMON_LIBS := -lsleef -lm
-SERVER_LIBS = $(shell pkg-config --libs $(SERVER_PACKAGES)) $(COMMON_LIBS)
+SERVER_LIBS = $(shell pkg-config --libs $(SERVER_PACKAGES)) -lcsv $(COMMON_LIBS)
 
 sources = $(sort $(shell find $(1) -name '*.c' -not -path 'client/kits/*' -not -name main.c))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))

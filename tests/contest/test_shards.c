@@ -76,7 +76,8 @@ TEST(a_changed_entry_comes_through_a_merge_from_either_side) {
 TEST(a_merge_onto_a_full_disk_leaves_the_store_as_it_was) {
   arena_write_maps();
   arena_do("syrtis tournament --store a.db --bot knuth pegs.json && cp a.db large.db");
-  arena_query("large.db", "UPDATE results SET attempt = 1, log = hex(zeroblob(500000))");
+  arena_query("large.db",
+              "UPDATE trials SET attempt = 1; UPDATE seats SET log = hex(zeroblob(500000))");
   const char *before = report_of("a.db");
   arena_write_script("fill.sh", "cp a.db disk; syrtis merge --store disk/a.db large.db\n"
                                 "status=$?; cp disk/a.db* .; exit $status");

@@ -70,7 +70,7 @@ TEST(the_best_attempt_counts_and_a_missing_trial_is_the_worst) {
   ck_assert_double_eq(arena_number(arena_standing("s.db", "idle"), "score"),
                       map->facts.worst_score);
   ASSERT_CONTAINS(arena_do("syrtis standings --trials s.db").out,
-                  "\"seed\":\"18446744073709551615\",\"attempt\":2");
+                  "\"seed\":\"18446744073709551615\",\"rules\":\"standard\",\"attempt\":2");
   store_close(store);
 }
 
@@ -99,7 +99,7 @@ TEST(by_place_weighs_all_maps_alike) {
 TEST(a_later_schema_and_other_files_are_refused_untouched) {
   load_version_1();
   arena_write_maps();
-  arena_query("s.db", "PRAGMA user_version = 2");
+  arena_query("s.db", "PRAGMA user_version = 99");
   arena_query("other.db", "CREATE TABLE results (x)");
   const char *before = arena_do("cksum s.db other.db").out;
   static const char *const commands[] = {"standings", "merge --store out.db",
@@ -107,7 +107,7 @@ TEST(a_later_schema_and_other_files_are_refused_untouched) {
   for (size_t i = 0; i < COUNT_OF(commands); i++) {
     Finished later = arena_run("syrtis %s s.db", commands[i]);
     ck_assert_int_eq(later.status, 1);
-    ASSERT_CONTAINS(later.err, "schema version 2");
+    ASSERT_CONTAINS(later.err, "schema version 99");
     ASSERT_CONTAINS(arena_run("syrtis %s other.db", commands[i]).err, "not a results store");
   }
   ck_assert_str_eq(arena_do("cksum s.db other.db").out, before);

@@ -5,6 +5,11 @@
 #include <signal.h>
 #include <unistd.h>
 
+/* For a bot's script: stops the arena, whose process id is in the file `pid`, and its workers. */
+#define STALL(seconds)                                                                             \
+  "read -r arena < pid; arena=\"$arena $(pgrep -P $arena)\"; kill -STOP $arena; sleep " seconds    \
+  "; kill -CONT $arena"
+
 static const char *standings_of(const char *store) {
   return arena_do("syrtis standings --json %s && syrtis standings --csv %s", store, store).out;
 }
@@ -206,24 +211,21 @@ TEST_LOOP(a_signal_ends_it_without_blaming_a_bot, 2) {
 TEST(a_trial_that_the_server_delayed_is_played_again) {
   arena_write_maps();
   arena_write_script("bot.sh", "exec 3<>/dev/tcp/$1/$2; read -r -d ';' <&3; read -r -d ';' <&3\n"
-                               "printf 'a;' >&3; echo started >> starts; cat <&3");
-  Started tournament = arena_start(
-      "syrtis tournament --store s.db --no-confine --max-delay 1000 --bot ./bot.sh dash.json");
-  shell_await_text(scratch_path("starts"), "started");
-  kill(tournament.pid, SIGSTOP);
-  usleep(2500000);
-  ck_assert_int_eq(shell_stop(tournament, SIGCONT).status, 0);
+                               "[ -e starts ] || { " STALL(
+                                   "0.3") "; }\n"
+                                          "printf 'a;' >&3; echo started >> starts; cat <&3");
+  arena_do("echo $$ > pid; exec syrtis tournament --store s.db --no-confine --speed 4 "
+           "--record tapes/ --bot ./bot.sh dash.json");
   ASSERT_CONTAINS(contents_of(scratch_path("starts")), "started\nstarted\n");
-  ck_assert_str_eq(
-      arena_query("s.db", "SELECT count(*) FROM results WHERE failures = '' AND NOT delayed"), "1");
+  ck_assert_str_eq(arena_query("s.db", "SELECT count(*) FROM results WHERE failures = ''"), "1");
+  ck_assert_str_eq(arena_do("ls tapes | wc -l").out, "1\n");
 }
 
 TEST(a_trial_that_is_always_delayed_is_marked_and_left_to_the_next_command) {
   arena_write_maps();
-  arena_write_script(
-      "bot.sh",
-      "exec 3<>/dev/tcp/$1/$2; read -r -d ';' <&3; read -r -d ';' <&3\n"
-      "read -r arena < pid; kill -STOP $arena; sleep 0.3; kill -CONT $arena; echo >> starts");
+  arena_write_script("bot.sh",
+                     "exec 3<>/dev/tcp/$1/$2; read -r -d ';' <&3; read -r -d ';' <&3\n" STALL(
+                         "0.3") "; echo >> starts");
   const char *command = "echo $$ > pid; exec syrtis tournament --store s.db --no-confine --speed 4 "
                         "--bot ./bot.sh dash.json";
   ASSERT_CONTAINS(arena_do("%s", command).out, "The server kept falling behind");
@@ -244,17 +246,17 @@ TEST(faults_can_be_retried) {
 
 TEST(a_full_disk_stops_it_and_loses_nothing) {
   arena_write_maps();
-  arena_write_script("fill.sh", "syrtis tournament --store disk/s.db --seeds 10 " SMALL_LEAGUE "\n"
+  arena_write_script("fill.sh", "syrtis tournament --store disk/s.db --seeds 40 " SMALL_LEAGUE "\n"
                                 "status=$?; cp disk/s.db* .; exit $status");
   Finished full =
-      arena_run("mkdir disk && bwrap --dev-bind / / --size 200000 --tmpfs $PWD/disk ./fill.sh");
+      arena_run("mkdir disk && bwrap --dev-bind / / --size 100000 --tmpfs $PWD/disk ./fill.sh");
   ck_assert_int_eq(full.status, 1);
   ASSERT_CONTAINS(full.err, "disk/s.db: database or disk is full");
   long played = strtol(strstr(full.err, "played ") + strlen("played "), NULL, 10);
   ck_assert_int_gt(played, 0);
-  ASSERT_CONTAINS(arena_do("syrtis tournament --store s.db --seeds 10 " SMALL_LEAGUE).err,
+  ASSERT_CONTAINS(arena_do("syrtis tournament --store s.db --seeds 40 " SMALL_LEAGUE).err,
                   formatted("; %ld were stored", played));
-  arena_do("syrtis tournament --store calm.db --seeds 10 " SMALL_LEAGUE);
+  arena_do("syrtis tournament --store calm.db --seeds 40 " SMALL_LEAGUE);
   ck_assert_str_eq(standings_of("s.db"), standings_of("calm.db"));
 }
 
@@ -292,9 +294,9 @@ TEST_LOOP(a_mistake_is_named_and_leaves_no_store, COUNT_OF(mistakes)) {
 TEST(a_bot_that_gives_up_on_a_stalled_server_is_not_blamed) {
   arena_write_maps();
   arena_write_driver(
-      "bot.sh",
-      "[ -e stalled ] || { exec 3<>/dev/tcp/$1/$2; read -r -d ';' <&3; touch stalled\n"
-      "read -r arena < pid; kill -STOP $arena; exec 3>&-; sleep 1.3; kill -CONT $arena; exit; }");
+      "bot.sh", "[ -e stalled ] || { exec 3<>/dev/tcp/$1/$2; read -r -d ';' <&3; touch stalled\n"
+                "read -r arena < pid; arena=\"$arena $(pgrep -P $arena)\"; kill -STOP $arena; exec "
+                "3>&-; sleep 1.3; kill -CONT $arena; exit; }");
   arena_do("echo $$ > pid; exec syrtis tournament --store s.db --no-confine --lockstep --bot "
            "x=./bot.sh dash.json");
   ck_assert_double_eq(arena_number(arena_standing("s.db", "x"), "successes"), 1);

@@ -137,7 +137,8 @@ TEST_LOOP(what_a_bot_may_send_has_limits, 2) {
   ck_assert_str_eq(fault_after(formatted("%sok;%sok;", half, half)), expected);
 
   Trial *trial = play_start(play_map("tictactoe/standard"), NULL, 1);
-  play_send(trial, 1, repeated(";", REPLY_SIZE_LIMIT + _i));
+  play_send(trial, 1, repeated(";", 2 * REPLY_SIZE_LIMIT + _i));
+  ck_assert(!trial_has_room(trial, 1));
   ck_assert(trial_ended(trial) == _i);
 }
 

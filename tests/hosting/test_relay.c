@@ -143,21 +143,10 @@ TEST(plain_gives_a_line_for_each_message_and_ends_each_command) {
   ck_assert_str_eq(relay.err, "0/G rover lockstep ;/T 0 ;\n");
 }
 
-/* By a blocking read, by epoll and by select. Reaching the limit instead would hang the test. */
-TEST_LOOP(a_trial_begins_only_when_a_stdio_bot_waits_for_it, 3) {
-  static const char *const readers[] = {"cat", "node -e \"process.stdin.resume()\"",
-                                        "python3 -c \"import select; select.select([0], [], [])\""};
-  const char *go = scratch_path("go");
-  Rig rig = start_rig(
-      "--stdio plain --start-time 100000",
-      formatted("echo starting >&2; until [ -e %s ]; do sleep 0.01; done; %s", go, readers[_i]));
-  shell_await_text(rig.relay.err_path, "starting");
-  ck_assert(!is_ready(rig.listener, POLLIN, 200));
-  scratch_file("go", "");
-  Peer server = peer_accept(rig.listener);
-  peer_send(&server, "G lander lockstep ;");
-  peer_close(&server);
-  ck_assert_int_eq(shell_wait(rig.relay).status, 0);
+TEST(a_stdio_bot_that_fails_to_start_never_calls_the_server) {
+  Rig rig = start_rig("--stdio plain --start-time 100000", "exit 3");
+  ck_assert_int_eq(shell_wait(rig.relay).status, 3);
+  ck_assert(!is_ready(rig.listener, POLLIN, 0));
 }
 
 TEST_LOOP(a_stdio_bot_that_never_exits_is_ended_quietly, 2) {

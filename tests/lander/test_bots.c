@@ -10,8 +10,7 @@ static const RunResult *fly(const Map *map, const char *strategy, uint64_t seed)
   return only_run(play_strategy(map, strategy, NULL, seed));
 }
 
-TEST(the_champion_beats_the_best_published_fuel) {
-  NEEDS_SHARED();
+TEST_NEEDING(the_champion_beats_the_best_published_fuel, 1, SHARED) {
   const char *const *paths = paths_matching(CODINGAME "ep*.txt");
   double episode_two = 0;
   for (; *paths; paths++) {

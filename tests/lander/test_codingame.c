@@ -64,8 +64,7 @@ static int repeat_samples(void) {
   return matched;
 }
 
-TEST(every_recorded_state_repeats) {
-  NEEDS_SHARED();
+TEST_NEEDING(every_recorded_state_repeats, 1, SHARED) {
   int states = repeat_samples();
   for (int flight = 0; flight < (int)COUNT_OF(FLIGHTS); flight++)
     states += repeat_flight(flight);

@@ -104,8 +104,7 @@ TEST(the_champion_wins_every_shipped_level_at_the_first_try) {
   }
 }
 
-TEST(the_champion_wins_the_mario_and_kid_icarus_levels_at_the_first_try) {
-  NEEDS_SHARED();
+TEST_NEEDING(the_champion_wins_the_mario_and_kid_icarus_levels_at_the_first_try, 1, SHARED) {
   static const char *const formats[] = {"smb", "kid-icarus"};
   for (size_t i = 0; i < COUNT_OF(formats); i++)
     for (const char *const *path = paths_matching(formatted(SHARED_LEVELS "%s/*.txt", formats[i]));
@@ -113,8 +112,7 @@ TEST(the_champion_wins_the_mario_and_kid_icarus_levels_at_the_first_try) {
       win_every_run(import_file(formats[i], *path, "runs=1"), "champion");
 }
 
-TEST_LOOP(grid_crosses_shinyamas_level, SHINYAMA_TRIPS) {
-  NEEDS_SHARED();
+TEST_NEEDING(grid_crosses_shinyamas_level, SHINYAMA_TRIPS, SHARED) {
   win_every_run(shinyama_map(_i), "grid");
 }
 

@@ -141,8 +141,7 @@ TEST_LOOP(champion_clears_generated_boards, 5) {
   ASSERT_CONTAINS(report_of(map), formatted("'tiles':%d,'solvable':200", 200 * tiles[_i]));
 }
 
-TEST(champion_clears_the_imported_boards) {
-  NEEDS_SHARED();
+TEST_NEEDING(champion_clears_the_imported_boards, 1, SHARED) {
   const char *path = scratch_path("outside.json");
   Finished import = shell_run("awk 1 " SHARED "puzzles/garden/*.txt | "
                               "syrtis map import --from garden - > %s",

@@ -10,8 +10,7 @@ static const char *length_row(const int *figures) {
                    figures[6], figures[7]);
 }
 
-TEST(the_report_on_2of12inf_has_the_known_figures) {
-  NEEDS_SHARED();
+TEST_NEEDING(the_report_on_2of12inf_has_the_known_figures, 1, SHARED) {
   static const int table[][8] = {
       {3, 642, 3840, 11, 1, 631, 9, 9},           {4, 2547, 11477, 79, 19, 2416, 145, 126},
       {5, 5123, 12439, 613, 179, 3936, 829, 546}, {6, 8307, 11222, 2242, 670, 3944, 1799, 747},

@@ -108,8 +108,7 @@ TEST(drawings_stop_before_the_size_limit_and_the_rest_at_it) {
   transcript_free(&transcript);
 }
 
-TEST(the_largest_official_trial_is_under_200_kb) {
-  NEEDS_SHARED();
+TEST_NEEDING(the_largest_official_trial_is_under_200_kb, 1, SHARED) {
   const char *path = recorded("tr07.gz", "--lockstep --rules 2008 --bot field " SHARED
                                          "rover/maps/official/tr07.wrld");
   ck_assert_int_lt(strtol(shell_run("wc -c < %s", path).out, NULL, 10), 200000);

@@ -70,8 +70,7 @@ static void assert_mostly_gets_home(const char *const *maps, const char *rules) 
   ck_assert_int_ge(100 * home, 80 * runs);
 }
 
-TEST_LOOP(it_learns_its_vehicle_and_gets_home_on_the_official_maps, 2) {
-  NEEDS_SHARED();
+TEST_NEEDING(it_learns_its_vehicle_and_gets_home_on_the_official_maps, 2, SHARED) {
   assert_mostly_gets_home(paths_matching(SHARED "rover/maps/official/*.wrld"),
                           _i ? "2008" : "task");
 }

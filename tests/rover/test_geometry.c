@@ -117,8 +117,7 @@ TEST(a_search_without_work_left_says_so) {
 }
 
 /* Against figures that were worked out apart from this code. */
-TEST(path_times_on_the_2008_maps) {
-  NEEDS_SHARED();
+TEST_NEEDING(path_times_on_the_2008_maps, 1, SHARED) {
   const struct {
     const char *map;
     double path_ms;

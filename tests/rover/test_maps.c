@@ -19,8 +19,7 @@ static void play_through(const Map *map) {
   }
 }
 
-TEST(the_maps_of_2008_play_but_for_the_one_with_a_typo) {
-  NEEDS_SHARED();
+TEST_NEEDING(the_maps_of_2008_play_but_for_the_one_with_a_typo, 1, SHARED) {
   int played = 0;
   for (const char *const *path = paths_matching(SHARED "rover/maps/*/*.wrld"); *path; path++) {
     if (!strstr(*path, "/hz.wrld")) {

@@ -23,8 +23,7 @@ TEST_LOOP(it_gets_home_close_to_the_path_time_in_every_style, 7) {
   ck_assert_double_le(trial_result(trial, 0)->score, 1.29 * rover_path_score(map->data));
 }
 
-TEST(it_matches_the_best_2008_entry_on_the_first_official_map) {
-  NEEDS_SHARED();
+TEST_NEEDING(it_matches_the_best_2008_entry_on_the_first_official_map, 1, SHARED) {
   const Map *map = play_map(SHARED "rover/maps/official/tr01.wrld");
   ck_assert_double_le(trial_result(play_strategy(map, "champion", "2008", 1), 0)->score,
                       22550 * 1.001);

@@ -3,6 +3,8 @@
 #include "tests/support/test.h"
 
 #include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
 
 /* Only there to end a hang: no test passes or fails on speed. */
 enum { TIMEOUT_S = 300 };
@@ -14,14 +16,21 @@ typedef struct Registration {
 
 static Registration *registrations;
 static size_t count, capacity;
+static int skipped;
 
-void test_register(const TTest *test, int repeats) {
+void test_register(const TTest *test, int repeats, const char *needed) {
+  if (needed && access(needed, F_OK)) {
+    printf("skipped %s: %s is absent\n", test->name, needed);
+    skipped += repeats;
+    return;
+  }
   RESERVE(registrations, capacity, count + 1);
   registrations[count++] = (Registration){test, repeats};
 }
 
 int main(void) {
   signal(SIGPIPE, SIG_IGN);
+  fflush(stdout);
   SRunner *runner = srunner_create(NULL);
   Suite *suite = NULL;
   for (size_t i = 0; i < count; i++) {
@@ -36,7 +45,10 @@ int main(void) {
     suite_add_tcase(suite, test_case);
   }
   srunner_run_all(runner, CK_ENV);
-  bool passed = srunner_ntests_run(runner) && !srunner_ntests_failed(runner);
+  int run = srunner_ntests_run(runner);
+  int failed = srunner_ntests_failed(runner);
+  printf("%d passed, %d failed, %d skipped\n", run - failed, failed, skipped);
+  bool passed = run + skipped && !failed;
   srunner_free(runner);
   return !passed;
 }

@@ -28,6 +28,8 @@ static bool read_header(Recording *recording, Error *error) {
   Span line;
   if (!line_next(&rest, &line))
     return FAIL(error, "cut short before its first line ends");
+  if (line.data[line.length - 1] == '\r')
+    return FAIL(error, "altered since it was written: it has Windows line ends; use the original");
   const cJSON *header = recording->header = line_parse(line, error);
   int64_t version = 0;
   if (line_integer(header, "version", 1, INT_MAX, &version) && version > RECORDING_VERSION)
@@ -90,9 +92,6 @@ static void judge(Recording *recording, GzipState packing) {
            crc32_z(0, (const Bytef *)lines->data, seal_start));
   if (packing == GZIP_DAMAGED)
     note_flaw(recording, RECORDING_ALTERED, "altered or damaged: its compressed data is corrupt");
-  else if (length >= 2 && lines->data[length - 2] == '\r')
-    note_flaw(recording, RECORDING_ALTERED,
-              "altered since it was written (it has Windows line ends); use the original file");
   else if (!line_starts(seal, "{\"crc32\""))
     judge_unsealed(recording);
   else if (trailing_bytes || !span_is(seal, expected))
