@@ -30,6 +30,7 @@ typedef struct MapFacts {
   double worst_score;     /* of a run that a fault cut short; its opponents score 0 */
   int64_t think_ms;       /* for each reply in lockstep; 0 for the default */
   int64_t first_think_ms; /* for a run's first reply; 0 for the same */
+  double cpu_s; /* for a bot's trial, unless an option says otherwise; 0 for the default */
 } MapFacts;
 
 /* The text of a file that a map names, such as a word list; a relative path starts at the map's

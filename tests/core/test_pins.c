@@ -14,6 +14,7 @@ enum { PROMPT_LIMIT = 4000 };
 #define ROVER_COMMANDS "a;ok;|a;ok;|al;ok;|ar;ok;|;;l;;r;ok;|b;ok;|ok;"
 #define LANDER_COMMANDS "burn;ok;|more;left;ok;|right;steady;ok;|set 5 1;ok;|upright;ok;|ok;"
 #define PLATFORMER_COMMANDS "+r;ok;|+j;-j;ok;|=rs;ok;|=rj;ok;|-r;+l;ok;|P 2 0 20r 9rj;ok;|ok;"
+#define RALLY_COMMANDS "drive a- al;ok;|drive aL a-;ok;|drive ar aR;ok;|drive -l b-;;ok;|ok;|ok;"
 
 typedef struct Pin {
   const char *map, *rules;
@@ -35,6 +36,7 @@ static const Pin pins[] = {
     {"platformer/ferries", NULL, PLATFORMER_COMMANDS, 0xb23d2273, 0x56fb3396},
     {"platformer/mine", NULL, PLATFORMER_COMMANDS, 0x98f115f6, 0xf5377f73},
     {"platformer/tag", NULL, PLATFORMER_COMMANDS, 0xf7aa6417, 0xb64a5e27},
+    {"rally:craters:1", NULL, RALLY_COMMANDS, 0x65c59898, 0x7699965e},
     {"garden/runes", NULL, NULL, 0xc5208d5f, 0x5dfe4662},
     {"mastermind/five-secrets", NULL, NULL, 0xabdab177, 0xdfff6b49},
     {"ladders/pets", NULL, "go cot;|go cat;|go cog;|go dog;|go dot;", 0xfb78b689, 0xffc2e5f6},

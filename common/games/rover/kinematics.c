@@ -1,5 +1,7 @@
 #include "common/games/rover/kinematics.h"
 
+#include "common/games/rover/contact.h"
+
 void rover_step(RoverBody *body, const RoverVehicle *vehicle, RoverControls controls) {
   Vec direction = body->direction;
   body->turn_rate = rover_next_turn_rate(vehicle, body->turn_rate, controls.steer, ROVER_STEP_S);
@@ -27,13 +29,9 @@ void rover_bounce_off_circle(RoverBody *body, Vec centre, double distance) {
 }
 
 bool rover_bounce_off_edge(RoverBody *body, double map_size) {
-  double limit = map_size / 2 - ROVER_RADIUS;
-  bool sideways = fabs(body->position.x) > limit;
-  if (!sideways && fabs(body->position.y) <= limit)
-    return false;
-  double *coordinate = sideways ? &body->position.x : &body->position.y;
-  double side = *coordinate > limit ? 1 : -1;
-  *coordinate = side * (map_size / 2 - (ROVER_RADIUS + ROVER_BOUNCE_GAP));
-  rover_bounce(body, sideways ? (Vec){-side, 0} : (Vec){0, -side});
-  return true;
+  Vec normal;
+  bool touches = rover_leave_edge(&body->position, ROVER_RADIUS, map_size, &normal);
+  if (touches)
+    rover_bounce(body, normal);
+  return touches;
 }

@@ -61,8 +61,8 @@ static RoverVehicle read_vehicle(Json object, Lookup *member) {
   return vehicle;
 }
 
-static void read_discs(Json array, RoverObjectKind kind, RoverTerrain *terrain) {
-  size_t count = json_length(array, 0, ROVER_DISC_LIMIT);
+void rover_read_discs(Json array, RoverObjectKind kind, size_t limit, RoverTerrain *terrain) {
+  size_t count = json_length(array, 0, limit);
   RESERVE(terrain->discs, terrain->capacity, terrain->count + count);
   JSON_EACH (disc, array) {
     Vec centre = read_position(disc);
@@ -116,8 +116,8 @@ void *rover_map_load(Json root, MapFiles *files, MapFacts *facts) {
   map->martian = read_vehicle(member(root, "martianParams"), member);
 
   rover_terrain_add(&map->terrain, ROVER_HOME, (Vec){0, 0}, ROVER_HOME_RADIUS);
-  read_discs(member(root, "craters"), ROVER_CRATER, &map->terrain);
-  read_discs(member(root, "boulders"), ROVER_BOULDER, &map->terrain);
+  rover_read_discs(member(root, "craters"), ROVER_CRATER, ROVER_DISC_LIMIT, &map->terrain);
+  rover_read_discs(member(root, "boulders"), ROVER_BOULDER, ROVER_DISC_LIMIT, &map->terrain);
   Json runs = json_get(root, "runs");
   map->runs = NEW(RoverRun, json_length(runs, 1, ROVER_RUN_LIMIT));
   JSON_EACH (run, runs) {
@@ -147,7 +147,7 @@ void rover_map_free(void *map) {
   free(rover_map);
 }
 
-static void write_number(Text *json, const char *before, const char *key, double value) {
+void rover_write_number(Text *json, const char *before, const char *key, double value) {
   text_format(json, "%s\"%s\": ", before, key);
   text_add_decimal(json, value, 3);
 }
@@ -156,21 +156,21 @@ static void write_number(Text *json, const char *before, const char *key, double
 static void write_place(Text *json, const char *before, Vec position, const char *key,
                         double value) {
   text_add(json, before);
-  write_number(json, "{", "x", position.x);
-  write_number(json, ", ", "y", position.y);
-  write_number(json, ", ", key, value);
+  rover_write_number(json, "{", "x", position.x);
+  rover_write_number(json, ", ", "y", position.y);
+  rover_write_number(json, ", ", key, value);
 }
 
 static void write_vehicle(Text *json, const char *name, const RoverVehicle *vehicle) {
   text_format(json, ",\n  \"%s\": ", name);
   for (const RoverVehicleKey *key = rover_vehicle_keys; key->name; key++)
-    write_number(json, key == rover_vehicle_keys ? "{" : ", ", key->name,
-                 rover_vehicle_value(vehicle, key));
+    rover_write_number(json, key == rover_vehicle_keys ? "{" : ", ", key->name,
+                       rover_vehicle_value(vehicle, key));
   text_add(json, "}");
 }
 
-static void write_discs(Text *json, const char *key, const RoverTerrain *terrain,
-                        RoverObjectKind kind) {
+void rover_write_discs(Text *json, const char *key, const RoverTerrain *terrain,
+                       RoverObjectKind kind) {
   text_format(json, ",\n  \"%s\": [", key);
   size_t written = 0;
   for (const RoverDisc *disc = terrain->discs; disc < terrain->discs + terrain->count; disc++) {
@@ -188,8 +188,8 @@ static void write_run(Text *json, const RoverRun *run) {
   for (size_t i = 0; i < run->enemy_count; i++) {
     const RoverEnemy *enemy = &run->enemies[i];
     write_place(json, i ? ",\n      " : "\n      ", enemy->position, "dir", enemy->heading);
-    write_number(json, ", ", "speed", enemy->speed);
-    write_number(json, ", ", "view", enemy->view);
+    rover_write_number(json, ", ", "speed", enemy->speed);
+    rover_write_number(json, ", ", "view", enemy->view);
     text_format(json, ", \"ai\": \"%s\"}", martian_ai_names[enemy->ai]);
   }
   text_add(json, run->enemy_count ? "\n    ]}" : "]}");
@@ -198,12 +198,12 @@ static void write_run(Text *json, const RoverRun *run) {
 void rover_map_write(const RoverMap *map, const char *description, Text *json) {
   text_add(json, "{\n  \"game\": \"rover\",\n  \"description\": ");
   text_add_json_string(json, span_of(description));
-  write_number(json, ",\n  ", "size", map->size);
-  write_number(json, ",\n  ", "timeLimit", (double)map->time_limit_ms);
+  rover_write_number(json, ",\n  ", "size", map->size);
+  rover_write_number(json, ",\n  ", "timeLimit", (double)map->time_limit_ms);
   write_vehicle(json, "vehicleParams", &map->rover);
   write_vehicle(json, "martianParams", &map->martian);
-  write_discs(json, "craters", &map->terrain, ROVER_CRATER);
-  write_discs(json, "boulders", &map->terrain, ROVER_BOULDER);
+  rover_write_discs(json, "craters", &map->terrain, ROVER_CRATER);
+  rover_write_discs(json, "boulders", &map->terrain, ROVER_BOULDER);
   text_add(json, ",\n  \"runs\": [");
   for (size_t i = 0; i < map->run_count; i++) {
     text_add(json, i ? "," : "");

@@ -50,6 +50,12 @@ void rover_map_free(void *map);
 /* Appends the map's JSON, with numbers to the millimetre. */
 void rover_map_write(const RoverMap *map, const char *description, Text *json);
 
+/* Pieces of that format, which the rally's maps share. */
+void rover_read_discs(Json array, RoverObjectKind kind, size_t limit, RoverTerrain *terrain);
+void rover_write_discs(Text *json, const char *key, const RoverTerrain *terrain,
+                       RoverObjectKind kind);
+void rover_write_number(Text *json, const char *before, const char *key, double value);
+
 /* A key of "vehicleParams" and "martianParams". The list ends with a row of zeros. */
 typedef struct RoverVehicleKey {
   const char *name;

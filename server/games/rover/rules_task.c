@@ -9,18 +9,10 @@ static const char *agenda(RoverHistory *history, int64_t now, int64_t time_limit
   return now % ROVER_TELEMETRY_MS ? DUE_MOVE DUE_POLL : DUE_MOVE DUE_TELEMETRY DUE_POLL;
 }
 
-/* How far along a step a coordinate passes `limit` on either side; INFINITY if it does not. */
-static double edge_fraction(double from, double to, double limit) {
-  if (fabs(to) <= limit)
-    return INFINITY;
-  return fabs(from) >= limit ? 0 : (copysign(limit, to) - from) / (to - from);
-}
-
 /* The first thing that a body meets on its way, and in `fraction` how far along. */
 static RoverContact sweep(const RoverMap *map, Vec from, Vec to, const RoverMargins *margins,
                           double *fraction) {
-  double limit = map->size / 2 - ROVER_RADIUS;
-  *fraction = lesser(edge_fraction(from.x, to.x, limit), edge_fraction(from.y, to.y, limit));
+  *fraction = rover_edge_fraction(from, to, map->size / 2 - ROVER_RADIUS);
   RoverHit hit = rover_terrain_cast(&map->terrain, from, to, margins);
   if (!hit.disc || hit.fraction >= *fraction)
     return (RoverContact){.kind = *fraction <= 1 ? TOUCHES_EDGE : TOUCHES_NOTHING};

@@ -88,17 +88,6 @@ void rover_terrain_free(RoverTerrain *terrain) {
   *terrain = (RoverTerrain){0};
 }
 
-double rover_entry_fraction(Vec offset, Vec span, double radius) {
-  double outside = vec_dot(offset, offset) - radius * radius;
-  if (outside < 0)
-    return 0;
-  double closing = -vec_dot(offset, span);
-  double discriminant = closing * closing - vec_dot(span, span) * outside;
-  if (closing <= 0 || discriminant <= 0)
-    return INFINITY;
-  return outside / (closing + sqrt(discriminant));
-}
-
 static RoverHit nearer_hit(RoverHit hit, const RoverDisc *disc, Vec from, Vec span,
                            const RoverMargins *margins) {
   double reach = rover_disc_reach(disc, margins);

@@ -1,6 +1,7 @@
 /* Home, the craters and the boulders, in a grid, so that a look-up costs what is nearby. */
 #pragma once
 
+#include "common/games/rover/contact.h"
 #include "common/games/rover/messages.h"
 
 typedef struct RoverDisc {
@@ -83,10 +84,6 @@ static inline double rover_disc_reach(const RoverDisc *disc, const RoverMargins 
                                                       : margins->home);
 }
 
-/* How far along `span` a point that starts at `offset` from a circle's centre enters the circle:
- * 0 if it starts inside, and more than 1 if it does not get there. */
-double rover_entry_fraction(Vec offset, Vec span, double radius);
-
 typedef struct RoverHit {
   const RoverDisc *disc; /* NULL if the way is free */
   double fraction;
@@ -97,16 +94,4 @@ typedef struct RoverHit {
 RoverHit rover_terrain_cast(const RoverTerrain *terrain, Vec from, Vec to,
                             const RoverMargins *margins);
 
-/* A circle in which a body touches neither a disc nor an edge. */
-typedef struct RoverClearing {
-  Vec centre;
-  double radius_squared; /* negative where there is no room */
-} RoverClearing;
-
-#define ROVER_NO_CLEARING ((RoverClearing){.radius_squared = -1})
-
 RoverClearing rover_terrain_clearing(const RoverTerrain *terrain, double map_size, Vec centre);
-
-static inline bool rover_clearing_holds(const RoverClearing *clearing, Vec point) {
-  return vec_distance_squared(point, clearing->centre) <= clearing->radius_squared;
-}
