@@ -5,12 +5,12 @@ PREFIX ?= /usr/local
 INSTALL_ROOT = $(DESTDIR)$(PREFIX)
 PROGRAMS := $(BUILD)/syrtis $(BUILD)/syrtis-bot $(BUILD)/syrtis-init $(wildcard scripts/syrtis-*)
 SHIPPED_MAPS = $(shell find maps -type f)
-MANUAL = $(wildcard README.md LICENSE) $(shell find docs -type f)
+MANUAL = $(wildcard README.md CHANGELOG.md LICENSE) $(shell find docs -type f)
 SUBCOMMANDS := $(subst _,-,$(patsubst server/cli/%_command.c,%,$(wildcard server/cli/*_command.c)))
 MAN_PAGES := syrtis syrtis-bot $(SUBCOMMANDS:%=syrtis-%)
 BUILT_PAGES := $(MAN_PAGES:%=$(BUILD)/man/%.1)
 DIST_NAME := syrtis-$(VERSION)
-DIST_FILES := $(wildcard Makefile README.md LICENSE .clang-* client common docs maps scripts server \
+DIST_FILES := $(wildcard Makefile README.md CHANGELOG.md LICENSE .clang-* client common docs maps scripts server \
   tests)
 
 # docs/ keeps its place beside the README, so that their links hold.
@@ -34,10 +34,16 @@ uninstall:
 	    [ ! -d $$folder ] || find $$folder -type d -empty -delete; \
 	  done; }
 
-$(BUILD)/man/%.1: $(BUILD)/syrtis $(BUILD)/syrtis-bot scripts/manual.awk
+# help2man runs a program with an option, so a subcommand goes into that option.
+page_program = $(BUILD)/$(if $(filter syrtis-bot,$*),$*,syrtis)
+page_help = $(if $(filter syrtis syrtis-bot,$*),,$(*:syrtis-%=%) )--help
+$(BUILD)/man/%.1: $(BUILD)/syrtis $(BUILD)/syrtis-bot
 	@mkdir -p $(@D)
-	@$(BUILD)/$(if $(filter syrtis syrtis-bot,$*),$*,syrtis $(*:syrtis-%=%)) --help >$@.help
-	@awk -v name=$* -v version=$(VERSION) -v pages='$(MAN_PAGES)' -f scripts/manual.awk $@.help >$@
+	@printf '[see also]\n%s\n' '$(patsubst %,%(1),$(filter-out $*,$(MAN_PAGES)))' | \
+	  help2man --no-info --include /dev/stdin --version-string $(VERSION) --source 'Syrtis $(VERSION)' \
+	    --name "$$($(page_program) $(page_help) | sed -n '/^$$/{n;s/\.$$//p;q}')" \
+	    --help-option '$(page_help)' $(page_program) | \
+	  sed '/^\.TH/s/^\.TH [^ ]*/.TH \U$*/; /^\.SH NAME/{n;s/^[^ ]*/$*/}' >$@
 
 dist:
 	@mkdir -p $(BUILD)

@@ -11,9 +11,10 @@
 
 static int show_overview(FILE *out, int status) {
   fputs("Usage: syrtis COMMAND [OPTION...]\n"
-        "       syrtis [-v] [-p PORT] MAP    (stands in for the ICFP 2008 simulator)\n"
-        "       syrtis --version\n\n"
-        "An arena for bots that play over TCP.\n\nCommands:\n",
+        "  or:  syrtis [-v] [-p PORT] MAP\n"
+        "  or:  syrtis --version\n\n"
+        "An arena for bots that play over TCP.\n"
+        "The second form stands in for the ICFP 2008 simulator.\n\nCommands:\n",
         out);
   for (const Command *const *command = commands; *command; command++)
     fprintf(out, "  %-11s %s\n", (*command)->name, (*command)->summary);

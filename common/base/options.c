@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { OPTION_LIMIT = 64, FIRST_CODE = 256, HELP_COLUMN = 26 };
+enum { OPTION_LIMIT = 64, FIRST_CODE = 256, HELP_COLUMN = 28 };
 
 typedef struct Parser {
   const Option *options[OPTION_LIMIT];
@@ -118,7 +118,7 @@ static void add_option_help(Text *out, const Option *option) {
   text_format(out, option->letter ? "  -%c, " : "     %c", option->letter ? option->letter : ' ');
   text_format(out, "--%s %s", option->name, option->value_name ? option->value_name : "");
   int used = (int)(out->length - start);
-  text_format(out, "%*s%s\n", used < HELP_COLUMN ? HELP_COLUMN - used : 1, "", option->help);
+  text_format(out, "%*s%s\n", used + 2 < HELP_COLUMN ? HELP_COLUMN - used : 2, "", option->help);
 }
 
 static void command_help(const Command *command, const char *invocation, Text *out) {

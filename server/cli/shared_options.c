@@ -35,7 +35,7 @@ const Option bot_options[] = {
     {"cpu-limit", 0, OPTION_NUMBER, offsetof(BotOptions, job.launch.limits.cpu_s), "SECONDS",
      "a bot's CPU time for a trial (default: 3600; 0 lifts any of these)", 0, 1e9},
     {"memory-limit", 0, OPTION_INTEGER, offsetof(BotOptions, job.launch.limits.memory_mb), "MB",
-     "its resident memory (default: 2048)", 0, 1e9},
+     "its memory, files in memory included (default: 2048)", 0, 1e9},
     {"process-limit", 0, OPTION_INTEGER, offsetof(BotOptions, job.launch.limits.processes), "N",
      "its number of processes (default: 256)", 0, 1e9},
     {"output-limit", 0, OPTION_INTEGER, offsetof(BotOptions, job.launch.limits.output_mb), "MB",

@@ -13,6 +13,8 @@ typedef struct Player {
   RunningJob *running;
   RunningBot *process; /* NULL once it has exited, or if the bot came with a connection */
   bool connected;
+  Allowance start;
+  int late_looks; /* since that ran out */
   BotExit exit;
 } Player;
 
@@ -26,9 +28,9 @@ struct RunningJob {
   void *context;
   Stage stage;
   bool abandoned;
-  Alarm start_deadline, review, pulse;
+  Alarm start_look, review, pulse;
   uint64_t pulse_due_ns;
-  int start_alarms; /* times that the deadline has rung */
+
   int seats;
   Player players[SEAT_LIMIT];
   Connection *connections[SEAT_LIMIT]; /* until the session takes them */
@@ -61,7 +63,7 @@ static void clear_up(RunningJob *running) {
   note_stall(running);
   alarm_cancel(running->loop, &running->pulse);
   running->stage = CLEARING_UP;
-  alarm_cancel(running->loop, &running->start_deadline);
+  alarm_cancel(running->loop, &running->start_look);
   for (int seat = 0; seat < running->seats; seat++) {
     Player *player = &running->players[seat];
     bool may_exit = !running->abandoned && player->connected;
@@ -91,6 +93,11 @@ static void on_trial_end(void *context, Trial *trial, Connection **connections,
   clear_up(running);
 }
 
+static Activity look_at_bot(void *context, int seat) {
+  RunningBot *process = ((RunningJob *)context)->players[seat].process;
+  return process ? bot_activity(process) : (Activity){0};
+}
+
 static void forfeit_absentees(RunningJob *running) {
   trial_start(running->trial);
   for (int seat = 0; seat < running->seats; seat++) {
@@ -104,7 +111,7 @@ static void forfeit_absentees(RunningJob *running) {
 }
 
 static void begin_trial(RunningJob *running) {
-  alarm_cancel(running->loop, &running->start_deadline);
+  alarm_cancel(running->loop, &running->start_look);
   running->trial = trial_create(&running->job.setup);
   running->hooks->on_start(running->context, running->trial);
   if (!running->players[0].connected || !running->players[running->seats - 1].connected) {
@@ -117,6 +124,8 @@ static void begin_trial(RunningJob *running) {
   running->worst_stall_ms = 0;
   running->session = session_start(running->loop, running->trial, running->connections,
                                    running->options->pace, on_trial_end, running);
+  if (running->job.bots[0])
+    session_meter_bots(running->session, look_at_bot);
   memset((void *)running->connections, 0, sizeof running->connections);
 }
 
@@ -192,6 +201,7 @@ static void end(RunningJob *running) {
     free(result.seats[seat].runs);
     text_free(&running->players[seat].exit.log);
   }
+  alarm_cancel(running->loop, &running->review);
   free(running);
 }
 
@@ -200,7 +210,7 @@ static void review(void *context) {
   bool expecting = false;
   bool alive = false;
   for (const Player *player = running->players; player < running->players + SEAT_LIMIT; player++) {
-    expecting |= player->process && !player->connected && running->start_alarms < 2;
+    expecting |= player->process && !player->connected && player->late_looks < 2;
     alive |= player->process != NULL;
   }
   if (running->stage == STARTING && !expecting)
@@ -209,13 +219,17 @@ static void review(void *context) {
     end(running);
 }
 
-static void on_start_deadline(void *context) {
+/* The server may have stalled since it last read, so the verdict waits for a second look. */
+static void on_start_look(void *context) {
   RunningJob *running = context;
-  /* The server may have stalled since it last looked, so the verdict waits for one more poll. */
-  if (!running->start_alarms++)
-    alarm_set(running->loop, &running->start_deadline, 0);
-  else
-    schedule_review(running);
+  for (int seat = 0; seat < running->seats; seat++) {
+    Player *player = &running->players[seat];
+    if (!player->connected)
+      player->late_looks +=
+          allowance_charge(&player->start, look_at_bot(running, seat)) != ALLOWANCE_LEFT;
+  }
+  alarm_set_after(running->loop, &running->start_look, running->players[0].start.period_s);
+  schedule_review(running);
 }
 
 static void on_connection(void *context, Connection *connection) {
@@ -240,12 +254,14 @@ RunningJob *running_job_create(EventLoop *loop, const Job *job, const JobOptions
                           .options = options,
                           .hooks = hooks,
                           .context = context,
-                          .start_deadline = {.ring = on_start_deadline, .context = running},
+                          .start_look = {.ring = on_start_look, .context = running},
                           .pulse = {.ring = take_pulse, .context = running},
                           .review = {.ring = review, .context = running},
                           .seats = job->setup.map->facts.seats};
   for (int seat = 0; seat < running->seats; seat++) {
     running->players[seat].running = running;
+    running->players[seat].start =
+        allowance_begin(options->launch.start_s, options->launch.start_s);
     running->connections[seat] = job->connections[seat];
     running->players[seat].connected = job->connections[seat] != NULL;
     running->job.connections[seat] = NULL;
@@ -266,7 +282,7 @@ bool running_job_launch(RunningJob *running, Error *error) {
   if (running->options->replays)
     take_pulse(running);
   if (!running->options->pace.no_deadlines)
-    alarm_set_after(running->loop, &running->start_deadline, running->options->launch.start_s);
+    alarm_set_after(running->loop, &running->start_look, running->players[0].start.period_s);
   /* An entry that was refused has no process to make news. */
   schedule_review(running);
   return true;

@@ -2,6 +2,7 @@
 
 #include "common/base/alloc.h"
 
+#include <errno.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -201,9 +202,19 @@ static void queue_write(Connection *connection, Span bytes, Connection *passed) 
     connection_close(passed);
 }
 
+/* send() skips the file layer that libuv's write() goes through: a twentieth of a crowd's cost. */
+static int try_write(Connection *connection, uv_buf_t buffer) {
+  int fd = -1;
+  if (connection->handle.type != UV_TCP || connection_backlog(connection) ||
+      connection->shutting_down || uv_fileno(&connection->handle, &fd))
+    return uv_try_write(&connection->stream, &buffer, 1);
+  ssize_t sent = send(fd, buffer.base, buffer.len, MSG_NOSIGNAL);
+  return sent < 0 ? uv_translate_sys_error(errno) : (int)sent;
+}
+
 void connection_write(Connection *connection, Span bytes) {
   uv_buf_t buffer = uv_buf_init((char *)bytes.data, (unsigned)bytes.length);
-  int written = uv_try_write(&connection->stream, &buffer, 1);
+  int written = try_write(connection, buffer);
   if (written == UV_EAGAIN)
     written = 0;
   if (written >= 0 && (size_t)written < bytes.length)

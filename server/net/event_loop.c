@@ -7,10 +7,18 @@
 
 static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
 
+/* The heap holds numbers, not alarms, so that reordering it touches no memory of their owners: with
+ * thousands of trials, that memory is out of the cache. */
 typedef struct HeapSlot {
   uint64_t due_ns;
-  Alarm *alarm;
+  size_t number;
 } HeapSlot;
+
+/* Numbers are dealt from 1. Those that are free are kept in the heap's array, past its end. */
+typedef struct NumberedAlarm {
+  Alarm *alarm;
+  size_t heap_index;
+} NumberedAlarm;
 
 struct EventLoop {
   uv_loop_t uv;
@@ -26,6 +34,8 @@ struct EventLoop {
   uint64_t skipped_ns;
   HeapSlot *heap; /* from index 1 */
   size_t count, capacity;
+  NumberedAlarm *alarms; /* by number, which an alarm keeps as its `place` */
+  size_t numbers_dealt, alarm_capacity;
   uint64_t ringing_ns; /* the time of the pass that is ringing alarms, or 0 */
   char read_buffer[READ_BUFFER_SIZE];
 };
@@ -41,7 +51,7 @@ void event_loop_skip(EventLoop *loop, double seconds) {
 
 static void put(EventLoop *loop, size_t place, HeapSlot slot) {
   loop->heap[place] = slot;
-  slot.alarm->place = place;
+  loop->alarms[slot.number].heap_index = place;
 }
 
 static void settle(EventLoop *loop, size_t place, HeapSlot slot) {
@@ -62,11 +72,16 @@ void alarm_set(EventLoop *loop, Alarm *alarm, uint64_t due_ns) {
   if (due_ns <= loop->ringing_ns)
     due_ns = loop->ringing_ns + 1;
   if (!alarm->place) {
-    RESERVE(loop->heap, loop->capacity, loop->count + 2);
-    alarm->place = ++loop->count;
+    if (++loop->count > loop->numbers_dealt) {
+      RESERVE(loop->heap, loop->capacity, loop->count + 1);
+      RESERVE(loop->alarms, loop->alarm_capacity, loop->count + 1);
+      loop->heap[loop->count].number = ++loop->numbers_dealt;
+    }
+    alarm->place = loop->heap[loop->count].number;
+    loop->alarms[alarm->place] = (NumberedAlarm){alarm, loop->count};
     uv_ref((uv_handle_t *)&loop->before_poll);
   }
-  settle(loop, alarm->place, (HeapSlot){due_ns, alarm});
+  settle(loop, loop->alarms[alarm->place].heap_index, (HeapSlot){due_ns, alarm->place});
 }
 
 void alarm_set_after(EventLoop *loop, Alarm *alarm, double seconds) {
@@ -76,9 +91,10 @@ void alarm_set_after(EventLoop *loop, Alarm *alarm, double seconds) {
 void alarm_cancel(EventLoop *loop, Alarm *alarm) {
   if (!alarm->place)
     return;
-  HeapSlot last = loop->heap[loop->count--];
-  if (last.alarm != alarm)
-    settle(loop, alarm->place, last);
+  HeapSlot last = loop->heap[loop->count];
+  loop->heap[loop->count--].number = alarm->place;
+  if (last.number != alarm->place)
+    settle(loop, loop->alarms[alarm->place].heap_index, last);
   alarm->place = 0;
   if (!loop->count)
     uv_unref((uv_handle_t *)&loop->before_poll);
@@ -105,7 +121,7 @@ static void ring_alarms(uv_check_t *handle) {
   EventLoop *loop = handle->loop->data;
   loop->ringing_ns = event_loop_now_ns(loop);
   while (loop->count && loop->heap[1].due_ns <= loop->ringing_ns) {
-    Alarm *alarm = loop->heap[1].alarm;
+    Alarm *alarm = loop->alarms[loop->heap[1].number].alarm;
     alarm_cancel(loop, alarm);
     alarm->ring(alarm->context);
   }
@@ -180,6 +196,7 @@ void event_loop_free(EventLoop *loop) {
   if (uv_loop_close(&loop->uv))
     abort();
   free(loop->heap);
+  free(loop->alarms);
   free(loop);
 }
 

@@ -14,7 +14,7 @@ enum { NS_PER_MS = 1000000, READ_BUFFER_SIZE = 64 << 10 };
 typedef struct Alarm {
   void (*ring)(void *context);
   void *context;
-  size_t place; /* in the loop's heap, from 1; 0 while not set */
+  size_t place; /* the loop's own; 0 while not set */
 } Alarm;
 
 /* Also raises this process's limit on descriptors as far as it may. */

@@ -12,6 +12,8 @@ typedef struct Line {
   int seat;
   uint64_t prompts_seen; /* in lockstep, when its deadline was set; otherwise when it last spoke */
   uint64_t deadline_ns;  /* for the reply that it owes */
+  Allowance allowance;   /* with a meter, `deadline_ns` is only the next look */
+  AllowanceState spent;
   bool overdue;
   bool paused;
   double start_s; /* its allowance, until it is first heard */
@@ -33,6 +35,7 @@ struct Session {
   uint64_t stopped_ns; /* since when the clock has stood still for a bot to start, or 0 */
   int seats;
   Line lines[SEAT_LIMIT];
+  ActivityMeter *meter;
   SessionCallback *callback;
   void *context;
 };
@@ -104,16 +107,26 @@ static void sleep_until(Session *session, int64_t wake_ms) {
   set_alarm(session, session->origin_ns + wall_ns(session, wake_ms) - session->hurry_ns);
 }
 
+/* For a bot that is held to its CPU time. */
+static double sleep_limit_s(const Session *session, int seat) {
+  return 2 * think_s(session, seat) + 5;
+}
+
 /* An alarm that is too early is left alone, so that a quick reply costs no heap work. */
 static void watch_deadlines(Session *session) {
+  uint64_t now_ns = 0;
   for (int seat = 0; seat < session->seats && !session->pace.no_deadlines; seat++) {
     Line *line = &session->lines[seat];
     if (!trial_awaits(session->trial, seat) || !connection_has_deadlines(line->connection))
       continue;
     if (line->prompts_seen != trial_prompts(session->trial, seat)) {
       line->prompts_seen = trial_prompts(session->trial, seat);
-      line->deadline_ns = event_loop_now_ns(session->loop) +
-                          (uint64_t)((think_s(session, seat) + line->start_s) * 1e9);
+      double limit_s = think_s(session, seat) + line->start_s;
+      line->allowance = allowance_begin(limit_s, sleep_limit_s(session, seat) + line->start_s);
+      /* Seats that are prompted together run out together. */
+      now_ns = now_ns ? now_ns : event_loop_now_ns(session->loop);
+      line->deadline_ns =
+          now_ns + (uint64_t)((session->meter ? line->allowance.period_s : limit_s) * 1e9);
       line->overdue = false;
     }
     if (!session->alarm.place || line->deadline_ns < session->alarm_ns)
@@ -171,7 +184,7 @@ static void pump(Session *session) {
   }
 }
 
-static void time_out(Session *session, int seat) {
+static void time_out(Session *session, int seat, AllowanceState state) {
   const char *advice = "a bot that does not send \"ok;\" after each T needs --speed N instead of "
                        "--lockstep";
   if (trial_setup(session->trial)->map->game->turn_based)
@@ -180,8 +193,14 @@ static void time_out(Session *session, int seat) {
     advice = "each T needs an \"ok;\", and --think-time raises the limit";
   bool unread = connection_backlog(session->lines[seat].connection) > 0;
   char reason[RUN_REASON_SIZE];
-  snprintf(reason, sizeof reason, "no reply within the thinking limit of %g s: %s",
-           think_s(session, seat), unread ? "the bot is not reading" : advice);
+  advice = unread ? "the bot is not reading" : advice;
+  if (state == ALLOWANCE_SLEPT)
+    snprintf(reason, sizeof reason,
+             "no reply after %g s of waiting, with a thinking limit of %g s: %s",
+             sleep_limit_s(session, seat), think_s(session, seat), advice);
+  else
+    snprintf(reason, sizeof reason, "no reply within the thinking limit of %g s%s: %s",
+             think_s(session, seat), state == ALLOWANCE_COMPUTED ? " of CPU time" : "", advice);
   if (connection_has_ended(session->lines[seat].connection) && !unread)
     trial_blame(session->trial, seat, FAULT_DISCONNECTED, "the bot disconnected");
   else
@@ -194,12 +213,18 @@ static void check_deadlines(Session *session, uint64_t now_ns) {
     if (!trial_awaits(session->trial, seat) || now_ns < line->deadline_ns ||
         line->prompts_seen != trial_prompts(session->trial, seat) || !line->deadline_ns)
       continue;
-    if (now_ns - line->deadline_ns > session->worst_delay_ns)
-      session->worst_delay_ns = now_ns - line->deadline_ns;
-    /* The server may have stalled since it last read, so the verdict waits for one more poll. */
-    if (line->overdue)
-      time_out(session, seat);
-    line->overdue = true;
+    if (line->overdue) {
+      /* The server may have stalled since it last read, so this has waited for one more poll. */
+      time_out(session, seat, line->spent);
+    } else if (session->meter) {
+      line->spent = allowance_charge(&line->allowance, session->meter(session->context, seat));
+      line->overdue = line->spent != ALLOWANCE_LEFT;
+      line->deadline_ns = now_ns + (line->overdue ? 0 : (uint64_t)(line->allowance.period_s * 1e9));
+    } else {
+      line->overdue = true;
+      if (now_ns - line->deadline_ns > session->worst_delay_ns)
+        session->worst_delay_ns = now_ns - line->deadline_ns;
+    }
   }
   trial_forfeit(session->trial);
 }
@@ -307,6 +332,10 @@ Session *session_start(EventLoop *loop, Trial *trial, Connection *const *connect
   session->origin_ns = event_loop_now_ns(session->loop);
   set_alarm(session, session->origin_ns);
   return session;
+}
+
+void session_meter_bots(Session *session, ActivityMeter *meter) {
+  session->meter = meter;
 }
 
 void session_abort(Session *session) {

@@ -1,6 +1,7 @@
 /* Drives one trial over its connections, by the wall clock or in lockstep. */
 #pragma once
 
+#include "server/net/allowance.h"
 #include "server/net/connection.h"
 #include "server/referee/trial.h"
 
@@ -24,6 +25,12 @@ typedef void SessionCallback(void *context, Trial *trial, Connection **connectio
  * callback never runs before this returns. */
 Session *session_start(EventLoop *loop, Trial *trial, Connection *const *connections, Pace pace,
                        SessionCallback *callback, void *context);
+
+typedef Activity ActivityMeter(void *context, int seat);
+
+/* For bots on this machine: in lockstep, holds them to their CPU time in place of the wall clock.
+ * `meter` gets the callback's context. */
+void session_meter_bots(Session *session, ActivityMeter *meter);
 
 /* Closes the connections and frees the session, without the callback. */
 void session_abort(Session *session);

@@ -93,6 +93,10 @@ void bot_stop(RunningBot *running, double grace_s) {
     bot_process_stop(running->process, running->grace_s = grace_s);
 }
 
+Activity bot_activity(RunningBot *running) {
+  return running->process ? bot_process_activity(running->process) : (Activity){0};
+}
+
 static void on_stdout_bytes(void *context) {
   ((RunningBot *)context)->exit.silent = false;
 }
@@ -164,8 +168,8 @@ static bool await_from_sandbox(RunningBot *running, Launch *launch, Error *error
 }
 
 /* Ends with NULL. */
-static Strings command_line(const RunningBot *running, const Bot *bot,
-                            const LaunchOptions *options) {
+static Strings command_line(const RunningBot *running, const Bot *bot, const LaunchOptions *options,
+                            const Launch *launch) {
   const char *host = options->host ? options->host : LOOPBACK;
   Text command = {0};
   bot_add_command(bot, &command);
@@ -177,8 +181,13 @@ static Strings command_line(const RunningBot *running, const Bot *bot,
   Strings words = {0};
   for (size_t i = 0; i < bot->sandbox.count; i++)
     strings_add(&words, bot->sandbox.items[i]);
-  if (bot->sandbox.count && options->drawing)
-    strings_add_words(&words, "--setenv SYRTIS_DRAW 1");
+  Strings variables = launch_environment(launch);
+  for (size_t i = 0; bot->sandbox.count && i < variables.count; i += 2) {
+    strings_add(&words, "--setenv");
+    strings_add(&words, variables.items[i]);
+    strings_add(&words, variables.items[i + 1]);
+  }
+  strings_free(&variables);
   if (bot->sandbox.count)
     strings_take(&words, file_beside_program("syrtis-init"));
   strings_add_words(&words, running->carrier     ? "--listen " SANDBOX_PORT
@@ -214,7 +223,7 @@ RunningBot *bot_launch(EventLoop *loop, const Bot *bot, const LaunchOptions *opt
                    .on_terminal = options->on_terminal,
                    .keeps_stdout = options->keeps_stdout};
   if (await_connection(running, bot, options, &launch, error)) {
-    Strings words = command_line(running, bot, options);
+    Strings words = command_line(running, bot, options, &launch);
     launch.argv = (const char *const *)words.items;
     running->process = bot_process_start(loop, &launch, on_process_exit, running, error);
     strings_free(&words);

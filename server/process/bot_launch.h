@@ -31,3 +31,5 @@ RunningBot *bot_launch(EventLoop *loop, const Bot *bot, const LaunchOptions *opt
 /* No connection is handed over from now on, and the bot is killed unless it exits within
  * `grace_s`, which may be INFINITY. A later call can only shorten that. */
 void bot_stop(RunningBot *running, double grace_s);
+
+Activity bot_activity(RunningBot *running);

@@ -1,6 +1,7 @@
 #include "server/process/bot_process.h"
 
 #include "common/base/alloc.h"
+#include "server/process/process_tree.h"
 
 #include <signal.h>
 #include <sys/wait.h>
@@ -9,6 +10,7 @@
 struct BotProcess {
   EventLoop *loop;
   pid_t keeper;
+  ProcessTree tree;
   Connection *connection;
   Text received;
   Alarm grace;
@@ -32,6 +34,7 @@ static void on_end(void *context) {
     text_consume(&exit.log, sizeof exit.report);
     exit.unreported = false;
   }
+  free(process->tree.known);
   BotProcess ended = *process;
   free(process);
   ended.callback(ended.context, exit);
@@ -78,6 +81,7 @@ BotProcess *bot_process_start(EventLoop *loop, const Launch *launch, BotExitCall
   BotProcess *process = NEW(BotProcess, 1);
   *process = (BotProcess){.loop = loop,
                           .keeper = keeper,
+                          .tree = {.root = keeper},
                           .connection = connection,
                           .grace = {.ring = order_stop, .context = process},
                           .callback = callback,
@@ -88,6 +92,11 @@ BotProcess *bot_process_start(EventLoop *loop, const Launch *launch, BotExitCall
 
 void bot_process_stop(BotProcess *process, double grace_s) {
   alarm_set_after(process->loop, &process->grace, grace_s);
+}
+
+Activity bot_process_activity(BotProcess *process) {
+  double cpu_s = process_tree_survey(&process->tree, 0).cpu_s;
+  return (Activity){cpu_s, process_tree_is_busy(&process->tree)};
 }
 
 void bot_exit_describe(const BotExit *exit, Text *out) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/base/error.h"
+#include "server/net/allowance.h"
 #include "server/net/connection.h"
 #include "server/process/keeper.h"
 
@@ -24,6 +25,8 @@ BotProcess *bot_process_start(EventLoop *loop, const Launch *launch, BotExitCall
 
 /* Kills the tree unless it has exited by then. The callback follows either way. */
 void bot_process_stop(BotProcess *process, double grace_s);
+
+Activity bot_process_activity(BotProcess *process);
 
 /* Appends "exited with status 3" or the like; nothing for a bot that was merely stopped. */
 void bot_exit_describe(const BotExit *exit, Text *out);

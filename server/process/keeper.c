@@ -1,7 +1,9 @@
 #include "server/process/keeper.h"
 
+#include "common/base/alloc.h"
 #include "common/base/text.h"
 #include "server/process/process_tree.h"
+#include "server/process/tree_memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -109,14 +111,25 @@ static void check_limit(Keeper *keeper, double used, double limit, const char *u
              limit, unit);
 }
 
+/* Processes are read one by one, so pages that change hands meanwhile, as in a fork or an exit, can
+ * be counted twice. A second count settles it. */
+static void check_memory(Keeper *keeper, TreeUsage *usage) {
+  double limit_mb = (double)keeper->launch->limits.memory_mb;
+  if (!limit_mb || !tree_memory_exceeds(&keeper->tree, usage, limit_mb))
+    return;
+  *usage = process_tree_survey(&keeper->tree, 0);
+  if (tree_memory_exceeds(&keeper->tree, usage, limit_mb))
+    check_limit(keeper, INFINITY, limit_mb, "MB of memory");
+}
+
 static void check_tree(Keeper *keeper) {
   const ProcessLimits *limits = &keeper->launch->limits;
   if (!limits->cpu_s && !limits->memory_mb && !limits->processes)
     return;
   TreeUsage usage = process_tree_survey(&keeper->tree, 0);
-  keeper->report.cpu_s = usage.cpu_s + reaped_cpu_s();
+  keeper->report.cpu_s = usage.cpu_s;
   check_limit(keeper, keeper->report.cpu_s, limits->cpu_s, "s of CPU time");
-  check_limit(keeper, usage.memory_mb, (double)limits->memory_mb, "MB of memory");
+  check_memory(keeper, &usage);
   check_limit(keeper, (double)(usage.processes - keeper->launch->helpers),
               (double)limits->processes, "processes");
 }
@@ -153,7 +166,7 @@ static void watch(Keeper *keeper) {
 static void kill_tree(Keeper *keeper) {
   keeper->report.stopped = !keeper->bot_reaped;
   if (!keeper->bot_reaped && keeper->launch->helpers)
-    keeper->report.cpu_s = process_tree_survey(&keeper->tree, 0).cpu_s + reaped_cpu_s();
+    keeper->report.cpu_s = process_tree_survey(&keeper->tree, 0).cpu_s;
   /* Once its leader is reaped, a group's number may pass to a stranger. */
   if (!keeper->bot_reaped)
     kill(-keeper->bot, SIGKILL);
@@ -195,13 +208,42 @@ static int open_signals(void) {
   return signalfd(-1, &signals, SFD_CLOEXEC);
 }
 
+/* The user's own options come last, and so hold. */
+static void add_options(Strings *variables, const char *name, char *options) {
+  const char *given = getenv(name);
+  strings_add(variables, name);
+  strings_take(variables, alloc_format("%s%s%s", options, given ? " " : "", given ? given : ""));
+  free(options);
+}
+
+/* The JVM and Node.js size their heaps by the machine's memory, and would be killed for garbage
+ * that they saw no cause to collect. Each needs some room beside its heap. */
+Strings launch_environment(const Launch *launch) {
+  Strings variables = {0};
+  if (launch->drawing)
+    strings_add_words(&variables, "SYRTIS_DRAW 1");
+  double limit_mb = (double)launch->limits.memory_mb;
+  if (limit_mb > 0) {
+    double heap_mb = fmax(0.8 * limit_mb - 64, 0.25 * limit_mb);
+    add_options(&variables, "JAVA_TOOL_OPTIONS",
+                alloc_format("-XX:MaxRAM=%.0fm -XX:MaxRAMPercentage=%.0f -XX:MinRAMPercentage=%.0f",
+                             limit_mb, 100 * heap_mb / limit_mb, 100 * heap_mb / limit_mb));
+    add_options(&variables, "NODE_OPTIONS",
+                alloc_format("--max-old-space-size=%.0f --max-semi-space-size=%.0f", heap_mb,
+                             fmin(ceil(limit_mb / 64), 16)));
+  }
+  return variables;
+}
+
 _Noreturn void keeper_run(const Launch *launch, int arena) {
   leave_arena();
   keep_descriptors(launch, arena);
   unsetenv("SYRTIS_TOKEN");
-  if (launch->drawing)
-    setenv("SYRTIS_DRAW", "1", true);
-  Keeper keeper = {.launch = launch, .signal_fd = open_signals()};
+  Strings variables = launch_environment(launch);
+  for (size_t i = 0; i < variables.count; i += 2)
+    setenv(variables.items[i], variables.items[i + 1], true);
+  strings_free(&variables);
+  Keeper keeper = {.launch = launch, .signal_fd = open_signals(), .tree = {.root = getpid()}};
   int output[2];
   /* After fork(), libuv would close the numbers of two descriptors that are no longer its own. */
   if (keeper.signal_fd < 0 || pipe2(output, O_CLOEXEC) || (keeper.bot = _Fork()) < 0)

@@ -3,6 +3,8 @@
  * arena says so or dies, however it dies. */
 #pragma once
 
+#include "common/base/strings.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -10,7 +12,7 @@ enum { BOT_LOG_LIMIT = 64 << 10 };
 
 /* For the bot's whole tree of processes. 0 lifts a limit. */
 typedef struct ProcessLimits {
-  int64_t memory_mb; /* resident */
+  int64_t memory_mb; /* as tree_memory.h counts it */
   int64_t processes;
   int64_t output_mb; /* of stdout and stderr together, and of any one file */
   double cpu_s;
@@ -29,6 +31,9 @@ typedef struct Launch {
   bool on_terminal;       /* it shares the arena's stdin and stderr, as a debugger needs */
   bool keeps_stdout;      /* with on_terminal: its stdout too, which otherwise goes to stderr */
 } Launch;
+
+/* The variables that the bot gets, as names and values in turn. */
+Strings launch_environment(const Launch *launch);
 
 /* What the keeper writes to the arena before it exits. The end of the bot's output follows. */
 typedef struct KeeperReport {

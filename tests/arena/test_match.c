@@ -36,12 +36,12 @@ TEST(results_do_not_depend_on_jobs) {
   ck_assert_str_eq(shell_run(command, 5).out, alone);
 }
 
-/* A recording holds every message, both ways. Its number follows the order of starting. */
+/* A recording holds every message, both ways. */
 static const char *checksums_of_recordings(int jobs) {
   const char *folder = scratch_path(formatted("jobs-%d", jobs));
   return shell_run("syrtis match --lockstep --seeds 2 --jobs %d --record %s/ --bot field "
                    "rover:swarm:1 rover:open:1 >/dev/null && "
-                   "for file in %s/*; do gzip -dc $file | cksum; done | sort -u",
+                   "cd %s && for file in *; do echo $file $(gzip -dc $file | cksum); done",
                    jobs, folder, folder)
       .out;
 }
@@ -71,7 +71,7 @@ static const char *const failures[][3] = {
     {"", "exit 3", "the bot never connected: it exited with status 3"},
     {"", CONNECT "kill -SEGV $$", "the bot disconnected: it was killed by signal 11"},
     {"--start-time 0.2", "sleep 100", "did not connect within 0.2 s"},
-    {"--think-time 0.1", CONNECT "sleep 100", "needs --speed N instead of --lockstep"},
+    {"--think-time 0.1", CONNECT "while :; do :; done", "thinking limit of 0.1 s of CPU time"},
     {"--output-limit 1", "yes >&2", "used more than the limit of 1 MB of output"},
     {"--process-limit 5", "for i in {1..8}; do sleep 100 & done; wait", "limit of 5 processes"},
     {"--memory-limit 30", "head -c 60M /dev/zero | tail | sleep 100", "limit of 30 MB of memory"},
@@ -89,10 +89,6 @@ TEST(the_end_of_a_failing_bots_log_is_shown_and_kept) {
   ASSERT_CONTAINS(finished.err, "  | 99998\n  | 99999\n");
   ck_assert_uint_lt(strlen(finished.err), 1000);
   ck_assert_uint_eq(strlen(contents_of(*paths_matching(scratch_path("logs/*")))), 64 << 10);
-}
-
-TEST(starting_does_not_count_as_thinking) {
-  ASSERT_CONTAINS(match("--think-time 1", "sleep 1.5; " DASH).out, "\"home\"");
 }
 
 TEST(one_switch_lifts_every_deadline) {

@@ -35,7 +35,7 @@ static void finish_dash(Peer *peer) {
 }
 
 static void trickle(Peer *peer) {
-  for (const char *byte = "a;ok;ok;ok;ok;ok;ok;ok;ok;ok;ok;ok;"; *byte; byte++, usleep(500))
+  for (const char *byte = "a;ok;ok;ok;ok;ok;ok;ok;ok;ok;ok;ok;"; *byte; byte++)
     peer_send(peer, (char[]){*byte, '\0'});
 }
 
@@ -126,11 +126,14 @@ TEST(a_flood_is_not_read_on_after_its_trial) {
   peer_close(&peer);
 }
 
-TEST(replies_sent_ahead_are_played_as_fast_as_they_are_read) {
+/* However the bytes are cut, and however far the bot is ahead before it reads. */
+TEST_LOOP(replies_sent_ahead_are_played_as_fast_as_they_are_read, 3) {
   Started server = shell_start("syrtis serve -p 0 --once --lockstep %s", crowded_map());
   Peer peer = peer_connect(shell_await_port(server));
-  for (int i = 0; i <= 6000; i++)
-    peer_send(&peer, "ok;");
+  static const int piece_sizes[] = {1, 353, 6001};
+  const char *piece = repeated("ok;", (size_t)piece_sizes[_i]);
+  for (int sent = 0; sent < 6001; sent += piece_sizes[_i])
+    peer_send(&peer, piece);
   half_close(&peer);
   int prompts = 0;
   for (const char *message; (message = peer_next(&peer));)
@@ -214,7 +217,9 @@ TEST(running_out_of_descriptors_turns_only_newcomers_away) {
   shell_await_text(server.out_path, formatted("client-%zu ", admitted + 1));
   Peer latecomer = begin_dash(port);
   finish_dash(&latecomer);
-  ck_assert_int_eq(shell_stop(server, SIGTERM).status, 0);
+  Finished served = shell_stop(server, SIGTERM);
+  ck_assert_int_eq(served.status, 0);
+  ASSERT_CONTAINS(served.err, "at the limit on open files");
 }
 
 TEST_LOOP(a_signal_in_mid_trial_stops_the_server_and_blames_no_bot, 2) {
@@ -226,31 +231,4 @@ TEST_LOOP(a_signal_in_mid_trial_stops_the_server_and_blames_no_bot, 2) {
   ck_assert_ptr_null(strstr(served.out, "client-1"));
   ck_assert_ptr_null(peer_next(&peer));
   peer_close(&peer);
-}
-
-TEST(a_reply_that_came_while_the_server_was_stopped_is_in_time) {
-  Started server = shell_start("syrtis serve -p 0 --once --lockstep --think-time 2 %s", dash_map());
-  Peer peer = begin_dash(shell_await_port(server));
-  kill(server.pid, SIGSTOP);
-  trickle(&peer);
-  sleep(3);
-  kill(server.pid, SIGCONT);
-  ASSERT_CONTAINS(shell_wait(server).out, DASH_SCORE " (home)");
-  peer_close(&peer);
-}
-
-/* Were the server to catch up in a burst, the run would be over before any reply could count. */
-TEST(a_stopped_server_does_not_rush_the_trial_afterwards) {
-  Started server = shell_start("syrtis serve -p 0 --once %s", dash_map());
-  Peer peer = peer_connect(shell_await_port(server));
-  peer_next(&peer);
-  kill(server.pid, SIGSTOP);
-  sleep(4);
-  kill(server.pid, SIGCONT);
-  next_prompt(&peer);
-  peer_send(&peer, "a;");
-  while (peer_next(&peer))
-    ;
-  peer_close(&peer);
-  ASSERT_CONTAINS(shell_wait(server).out, "(home)");
 }

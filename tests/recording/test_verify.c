@@ -112,3 +112,10 @@ TEST(several_files_are_each_reported) {
   ASSERT_CONTAINS(replay.err, "Makefile: not a Syrtis recording");
   ASSERT_CONTAINS(replay.err, "1 of 2 recordings do not verify");
 }
+
+TEST(a_recording_of_other_physics_is_not_verified) {
+  const char *path = scratch_path("later.jsonl");
+  shell_run("zcat %s | sed '1s/\"rules_version\":1/\"rules_version\":7/' > %s", recorded_rover(),
+            path);
+  ASSERT_CONTAINS(shell_run("syrtis replay --verify %s", path).err, "version 7 of the rover rules");
+}
