@@ -33,7 +33,7 @@ const Option bot_options[] = {
     {"start-time", 0, OPTION_NUMBER, offsetof(BotOptions, job.launch.start_s), "SECONDS",
      "a bot's allowance for starting and connecting (default: 15)", 0.001, 1e6},
     {"cpu-limit", 0, OPTION_NUMBER, offsetof(BotOptions, job.launch.limits.cpu_s), "SECONDS",
-     "a bot's CPU time for a trial (default: 3600; 0 lifts any of these)", 0, 1e9},
+     "a bot's CPU time for a trial (default: 3600, rally 20; 0 lifts any of these)", 0, 1e9},
     {"memory-limit", 0, OPTION_INTEGER, offsetof(BotOptions, job.launch.limits.memory_mb), "MB",
      "its memory, files in memory included (default: 2048)", 0, 1e9},
     {"process-limit", 0, OPTION_INTEGER, offsetof(BotOptions, job.launch.limits.processes), "N",

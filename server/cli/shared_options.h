@@ -15,10 +15,14 @@ typedef struct BotOptions {
 
 #define DEFAULT_BOT_OPTIONS                                                                        \
   {                                                                                                \
-    .job =                                                                                         \
-    {.launch = {.start_s = 15,                                                                     \
-                .limits = {.memory_mb = 2048, .processes = 256, .output_mb = 256, .cpu_s = 3600}}, \
-     .max_delay_ms = DEFAULT_MAX_DELAY_MS }                                                        \
+    .job = {                                                                                       \
+      .launch = {.start_s = 15,                                                                    \
+                 .limits = {.memory_mb = 2048,                                                     \
+                            .processes = 256,                                                      \
+                            .output_mb = 256,                                                      \
+                            .cpu_s = CPU_LIMIT_OF_MAP}},                                           \
+      .max_delay_ms = DEFAULT_MAX_DELAY_MS                                                         \
+    }                                                                                              \
   }
 
 extern const Option bot_options[];

@@ -17,6 +17,17 @@ typedef struct JobOptions {
   int64_t max_delay_ms;
 } JobOptions;
 
+/* A launch.limits.cpu_s that leaves the limit to each map. */
+enum { CPU_LIMIT_OF_MAP = -1, DEFAULT_CPU_LIMIT_S = 3600 };
+
+/* How to start a bot for a trial on this map. */
+static inline LaunchOptions job_launch_options(const JobOptions *options, const Map *map) {
+  LaunchOptions launch = options->launch;
+  if (launch.limits.cpu_s == CPU_LIMIT_OF_MAP)
+    launch.limits.cpu_s = map->facts.cpu_s > 0 ? map->facts.cpu_s : DEFAULT_CPU_LIMIT_S;
+  return launch;
+}
+
 /* Everything is borrowed, and outlives the job's result. */
 typedef struct Job {
   TrialSetup setup;

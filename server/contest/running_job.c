@@ -271,12 +271,12 @@ RunningJob *running_job_create(EventLoop *loop, const Job *job, const JobOptions
 
 bool running_job_launch(RunningJob *running, Error *error) {
   static const LaunchHooks hooks = {on_connection, on_process_exit};
+  LaunchOptions launch = job_launch_options(running->options, running->job.setup.map);
   for (int seat = 0; seat < running->seats; seat++) {
     const Bot *bot = running->job.bots[seat];
     Player *player = &running->players[seat];
     if (bot && !bot->refusal &&
-        !(player->process =
-              bot_launch(running->loop, bot, &running->options->launch, &hooks, player, error)))
+        !(player->process = bot_launch(running->loop, bot, &launch, &hooks, player, error)))
       return false;
   }
   if (running->options->replays)

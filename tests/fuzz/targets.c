@@ -5,6 +5,7 @@
 #include "common/base/alloc.h"
 #include "common/games/lander/messages.h"
 #include "common/games/platformer/messages.h"
+#include "common/games/rally/messages.h"
 #include "common/games/rover/messages.h"
 #include "server/games/games.h"
 #include "server/maps/map_report.h"
@@ -66,7 +67,9 @@ static bool use_map(Span source, Error *error) {
   const Rules *rules = game_rules(map->game, NULL, error);
   for (; rules->name; rules++) {
     Trial *trial = play_start(map, rules->name, 1);
-    play_send(trial, 0, "ok;ok;a;ok;ok;ok;ok;");
+    for (int seat = 0; seat < map->facts.seats; seat++)
+      play_send(trial, seat,
+                map->facts.seats > 1 ? "drive aL a-;ok;ok;ok;ok;ok;ok;" : "ok;ok;a;ok;ok;ok;ok;");
     play_free(trial);
   }
   map_free(map);
@@ -162,6 +165,8 @@ static Dialogue converse(const Map *map, const char *strategy) {
     player_receive(&player, span_of(heard), &error);
     text_add(&dialogue.said, text_string(&player.link.out));
     play_send(trial, 0, text_string(&player.link.out));
+    if (map->facts.seats > 1 && !map->game->turn_based)
+      play_send(trial, 1, "ok;");
     text_truncate(&player.link.out, 0);
   }
   player_free(&player);
@@ -195,12 +200,14 @@ static void sample_bots(SampleSink *sink, void *context) {
  * every game's, and is accepted if any takes it. */
 static bool run_telemetry(Span input, Error *error) {
   RoverMessage rover = {0};
+  RallyMessage rally = {0};
   Level level = {0};
   bool has_level = false;
   bool accepted = false;
   error_set(error, "no whole message");
   for (Span message; span_cut(&input, ';', &message);) {
     accepted = rover_message_parse(&rover, message, error);
+    accepted |= rally_message_parse(&rally, message, error);
     if (span_is(span_word(&message), "I")) {
       LanderMission mission = {0};
       accepted |= lander_read_mission(message, &mission, error);
@@ -220,11 +227,10 @@ static bool run_telemetry(Span input, Error *error) {
 }
 
 static void sample_telemetry(SampleSink *sink, void *context) {
-  static const char *const bouts[][2] = {{"rover/sentinels", "field"},
-                                         {"lander/first-landing", "soonest"},
-                                         {"lander/marble", "soonest"},
-                                         {"platformer/patrol", "grid"},
-                                         {"platformer/tag", "grid"}};
+  static const char *const bouts[][2] = {
+      {"rover/sentinels", "field"},        {"rally:craters:1", "novice"},
+      {"lander/first-landing", "soonest"}, {"lander/marble", "soonest"},
+      {"platformer/patrol", "grid"},       {"platformer/tag", "grid"}};
   for (size_t i = 0; i < COUNT_OF(bouts); i++)
     give(sink, context, "", converse(play_map(bouts[i][0]), bouts[i][1]).heard.data);
 }

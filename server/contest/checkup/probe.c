@@ -246,7 +246,7 @@ static void on_process_exit(void *context, BotExit exit) {
 static bool launch(ProbeSeat *probe_seat, Error *error) {
   static const LaunchHooks hooks = {on_connection, on_process_exit};
   const Probe *probe = probe_seat->probe;
-  LaunchOptions options = probe->plan.options->launch;
+  LaunchOptions options = job_launch_options(probe->plan.options, probe->plan.setup.map);
   options.host = probe->plan.conditions.host;
   probe_seat->process =
       bot_launch(probe->loop, probe->plan.bot, &options, &hooks, probe_seat, error);
