@@ -2,7 +2,7 @@
  * how many of those to run the exhaustive search as well; and after how many million steps that
  * gives up. A tenth as many levels again have odd constants. Or, to play some levels alone: maps,
  * or the names that a report gives to generated and odd levels. */
-#include "client/bots/platformer/belief.h"
+#include "common/models/platformer/belief.h"
 #include "tests/platformer/exhaustive.h"
 #include "tests/platformer/odd_levels.h"
 

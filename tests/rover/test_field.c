@@ -1,6 +1,6 @@
 /* The `field` strategy. */
-#include "client/bots/rover/estimator.h"
 #include "common/base/alloc.h"
+#include "common/models/rover/estimator.h"
 #include "server/games/games.h"
 #include "server/games/rover/map.h"
 #include "tests/rover/drive.h"

@@ -1,7 +1,7 @@
 /* The estimator, behind a driver who does random things to a random vehicle. */
-#include "client/bots/rover/estimator.h"
 #include "common/base/alloc.h"
 #include "common/base/random.h"
+#include "common/models/rover/estimator.h"
 #include "tests/rover_bots/ride.h"
 
 enum { SECOND_MS = 1000, SEEDS = 12 };

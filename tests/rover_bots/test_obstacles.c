@@ -1,4 +1,4 @@
-#include "client/bots/rover/obstacles.h"
+#include "common/models/rover/obstacles.h"
 #include "tests/support/test.h"
 
 static void see(RoverObstacles *obstacles, RoverObject object) {

@@ -4,8 +4,8 @@
  * scheduled, and a bot decides only what comes after them, from the state predicted for then. */
 #pragma once
 
-#include "client/bots/lander/estimator.h"
 #include "client/runtime/strategy.h"
+#include "common/models/lander/estimator.h"
 
 typedef struct LanderPilot {
   LanderMission mission;

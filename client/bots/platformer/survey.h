@@ -2,7 +2,7 @@
  * made only where it is safe whatever the constants turn out to be. */
 #pragma once
 
-#include "client/bots/platformer/belief.h"
+#include "common/models/platformer/belief.h"
 
 /* What has been tried. {0} at first. */
 typedef struct Survey {

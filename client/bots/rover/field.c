@@ -1,9 +1,9 @@
 #include "client/bots/rover/field.h"
 
-#include "client/bots/rover/estimator.h"
 #include "client/bots/rover/field_potential.h"
 #include "client/runtime/draw.h"
 #include "common/base/alloc.h"
+#include "common/models/rover/estimator.h"
 
 enum { PLIES = 3, PLY_STEP_LIMIT = 7, PATH_LIMIT = 1 + PLIES * PLY_STEP_LIMIT };
 enum { HEAT_SIDE = 40, HEAT_PERIOD_MS = 300 };

@@ -2,7 +2,7 @@
  * the rover must begin to turn, so the landscape changes with the rover's velocity. */
 #pragma once
 
-#include "client/bots/rover/obstacles.h"
+#include "common/models/rover/obstacles.h"
 
 enum { FIELD_HAZARD_LIMIT = 48 }; /* the nearest are kept */
 

@@ -2,7 +2,7 @@
  * obstacle will come into view too late to stop for or to swerve round. */
 #pragma once
 
-#include "client/bots/rover/obstacles.h"
+#include "common/models/rover/obstacles.h"
 
 enum { CAUTION_SPEEDS = 33, CAUTION_SIZES = 24 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/bots/rover/champion/grid.h"
-#include "client/bots/rover/obstacles.h"
+#include "common/models/rover/obstacles.h"
 
 /* Clearances are exact up to this many metres, and are cut off there. */
 #define GROUND_FEEL 1.5F

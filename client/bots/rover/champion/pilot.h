@@ -3,7 +3,7 @@
 #pragma once
 
 #include "client/bots/rover/champion/beam.h"
-#include "client/bots/rover/estimator.h"
+#include "common/models/rover/estimator.h"
 
 typedef struct Pilot {
   Plan plan;

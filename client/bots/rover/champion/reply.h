@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/bots/rover/champion/plan.h"
-#include "client/bots/rover/estimator.h"
+#include "common/models/rover/estimator.h"
 
 typedef struct Reply {
   RoverControls from; /* as the outlook has them */

@@ -1,4 +1,4 @@
-#include "client/bots/rover/kalman.h"
+#include "common/models/rover/kalman.h"
 
 #include "common/base/geometry.h"
 

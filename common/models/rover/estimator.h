@@ -3,7 +3,7 @@
  * of the server's polls. Start with {0}; there is nothing to free. */
 #pragma once
 
-#include "client/bots/rover/theory.h"
+#include "common/models/rover/theory.h"
 
 enum { ROVER_THEORY_LIMIT = 96, ROVER_TRIAL_THEORY_LIMIT = 768 };
 

@@ -1,4 +1,4 @@
-#include "client/bots/platformer/forecast.h"
+#include "common/models/platformer/forecast.h"
 
 #include "common/base/alloc.h"
 

@@ -1,4 +1,4 @@
-#include "client/bots/rover/theory.h"
+#include "common/models/rover/theory.h"
 
 enum { HEADING, TURN_RATE, ROT_ACCEL };
 enum { SPEED, ACCEL, BRAKE };

@@ -1,4 +1,4 @@
-#include "client/bots/lander/estimator.h"
+#include "common/models/lander/estimator.h"
 
 enum { STEPS_TO_BE_READY = 2 };
 

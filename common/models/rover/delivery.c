@@ -1,4 +1,4 @@
-#include "client/bots/rover/delivery.h"
+#include "common/models/rover/delivery.h"
 
 #include "common/base/geometry.h"
 

@@ -1,4 +1,4 @@
-#include "client/bots/lander/forces.h"
+#include "common/models/lander/forces.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Works out the hidden physics from consecutive telemetry. */
 #pragma once
 
-#include "client/bots/lander/forces.h"
 #include "common/games/lander/messages.h"
+#include "common/models/lander/forces.h"
 
 typedef struct LanderEstimator {
   LanderPhysics physics; /* the best guess */

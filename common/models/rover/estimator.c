@@ -1,4 +1,4 @@
-#include "client/bots/rover/estimator.h"
+#include "common/models/rover/estimator.h"
 
 #include "common/base/alloc.h"
 

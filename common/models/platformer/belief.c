@@ -1,6 +1,6 @@
-#include "client/bots/platformer/belief.h"
+#include "common/models/platformer/belief.h"
 
-#include "client/bots/platformer/forecast.h"
+#include "common/models/platformer/forecast.h"
 
 enum { HOPE_LIMIT = 2 * TILE }; /* units a frame */
 

@@ -1,4 +1,4 @@
-#include "client/bots/rover/obstacles.h"
+#include "common/models/rover/obstacles.h"
 
 #include "common/base/alloc.h"
 #include "common/base/random.h"

@@ -2,9 +2,9 @@
  * estimates of the rover's motion and physics. The estimator keeps several. */
 #pragma once
 
-#include "client/bots/rover/delivery.h"
-#include "client/bots/rover/kalman.h"
 #include "common/games/rover/messages.h"
+#include "common/models/rover/delivery.h"
+#include "common/models/rover/kalman.h"
 
 typedef struct RoverTheory {
   double cost; /* negative log likelihood, above that of the best theory */
