@@ -9,6 +9,7 @@
 typedef struct Settings {
   const char *strategy;
   Seed seed;
+  double effort;
   Patience patience;
   bool list, version;
 } Settings;
@@ -18,6 +19,8 @@ static const Option options[] = {
      "how to play (default: champion)", 0, 0},
     {"seed", 0, OPTION_SEED, offsetof(Settings, seed), "N",
      "for strategies that choose at random (default: 1)", 0, 0},
+    {"effort", 0, OPTION_NUMBER, offsetof(Settings, effort), "X",
+     "multiply the search of rally's champion and racer (default: 1)", 0.01, 1000},
     {"wait", 0, OPTION_NUMBER, offsetof(Settings, patience.connect_s), "SECONDS",
      "keep trying a server that is still starting (default: 3)", 0, 3600},
     {"timeout", 0, OPTION_NUMBER, offsetof(Settings, patience.silence_s), "SECONDS",
@@ -55,7 +58,9 @@ static int run(void *given, const StringList *operands, Error *error) {
 
   const char *draw = getenv("SYRTIS_DRAW");
   Player player = {.strategy_name = settings->strategy,
-                   .link = {.drawing = draw && !strcmp(draw, "1"), .seed = settings->seed.value}};
+                   .link = {.drawing = draw && !strcmp(draw, "1"),
+                            .seed = settings->seed.value,
+                            .effort = settings->effort}};
   bool ok = socket_play(operands->items[0], operands->items[1], settings->patience, &player, error);
   player_free(&player);
   return ok ? EXIT_DONE : EXIT_FAILED;
@@ -71,7 +76,8 @@ static const Command command = {
     .groups = {{options, 0}},
     .settings_size = sizeof(Settings),
     .defaults =
-        &(const Settings){.strategy = "champion", .seed = {.value = 1}, .patience = {3, 30}},
+        &(const Settings){
+            .strategy = "champion", .seed = {.value = 1}, .effort = 1, .patience = {3, 30}},
     .run = run,
 };
 

@@ -19,7 +19,9 @@ static bool begin(Player *player, Span message, Error *error) {
     return FAIL(error, "this is no Syrtis or 2008 server: it began with %s",
                 span_quote(message).text);
   }
-  if (!(player->game = roster_game(game, error)) ||
+  if (!(player->game = roster_game(game, error)))
+    return false;
+  if (!player->strategy &&
       !(player->strategy = roster_strategy(player->game, player->strategy_name, error)))
     return false;
   player->bot = player->strategy->create();
@@ -46,7 +48,7 @@ static bool handle(Player *player, Span message, Span later, Error *error) {
     text_free(&reason);
     return false;
   }
-  if (!player->strategy) {
+  if (!player->bot) {
     if (!begin(player, message, error))
       return false;
     if (kind == 'G')

@@ -5,9 +5,9 @@
 
 typedef struct Player {
   const char *strategy_name;
-  Link link; /* the caller sets `drawing` and `seed`, and sends and empties `out` */
+  Link link; /* the caller sets `drawing`, `seed` and `effort`, and sends and empties `out` */
   const GameBots *game;
-  const Strategy *strategy;
+  const Strategy *strategy; /* found by its name, unless the caller sets it */
   void *bot;
   Text unfinished;
   char last_kind; /* the first letter of the last message */

@@ -13,8 +13,15 @@ typedef struct Link {
   bool prompt;   /* this message is a regular `T`; `ok;` is added for the bot where it is owed */
   bool behind;   /* a newer `T` has already arrived: learn from this one, but skip the thinking */
   uint64_t seed; /* from --seed, for bots that choose at random; never the trial's */
+  double effort; /* from --effort; read it with link_effort() */
   Text out;      /* append whole commands, each with its ";" */
 } Link;
+
+/* What a searching bot multiplies its work by. It counts work and never time, so that a lockstep
+ * trial plays the same on every machine. */
+static inline double link_effort(const Link *link) {
+  return link->effort > 0 ? link->effort : 1;
+}
 
 typedef struct Strategy {
   const char *name;

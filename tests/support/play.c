@@ -134,7 +134,10 @@ Trial *play_bout(const Bout *bout) {
   Player players[SEAT_LIMIT];
   for (int seat = 0; seat < SEAT_LIMIT; seat++)
     players[seat] = (Player){.strategy_name = bout->setup.labels[seat],
-                             .link = {.drawing = bout->drawing, .seed = bout->setup.seed + seat}};
+                             .strategy = bout->guests[seat],
+                             .link = {.drawing = bout->drawing,
+                                      .seed = bout->setup.seed + seat,
+                                      .effort = bout->efforts[seat]}};
   for (bool moved = true; moved;) {
     moved = false;
     for (int seat = 0; seat < seats; seat++)

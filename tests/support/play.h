@@ -2,6 +2,7 @@
  * the process ends, unless play_free() does it sooner. */
 #pragma once
 
+#include "client/runtime/strategy.h"
 #include "server/referee/trial.h"
 #include "tests/support/paths.h"
 
@@ -20,6 +21,8 @@ const char *play_read(Trial *trial, int seat);
 
 typedef struct Bout {
   TrialSetup setup; /* `labels` name the built-in strategies; NULL `rules` are the default */
+  double efforts[SEAT_LIMIT];         /* as --effort; 0 stands for 1 */
+  const Strategy *guests[SEAT_LIMIT]; /* optional: a strategy that is not built in */
   bool drawing;
   TrialObserver *observer; /* optional */
   /* Optional: told the CPU time of each reply. */

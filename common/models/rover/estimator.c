@@ -21,14 +21,16 @@ enum { MOST_LATE_MS = 400 };
 static void publish(RoverEstimator *estimator) {
   const RoverTheory *best = estimator->theories;
   estimator->vehicle = best->vehicle;
-  if (!rover_theory_knows_brake(best))
-    estimator->vehicle.brake = UNTRIED_BRAKE_PER_ACCEL * best->vehicle.accel;
+  estimator->knows_brake = rover_theory_knows_brake(best);
+  if (!estimator->knows_brake)
+    estimator->vehicle.brake = estimator->untried_brake_per_accel * best->vehicle.accel;
   estimator->body = best->body;
   estimator->delivery = best->delivery;
   estimator->knows_poll = estimator->decisive_count == DECISIVE_COUNT;
 }
 
 static void start_trial(RoverEstimator *estimator, const RoverInit *init) {
+  estimator->untried_brake_per_accel = UNTRIED_BRAKE_PER_ACCEL;
   estimator->theory_count = 0;
   for (size_t i = 0; i < 2 * COUNT_OF(FIRST_ROT_ACCELS); i++) {
     double rot_accel = FIRST_ROT_ACCELS[i / 2];
@@ -37,6 +39,24 @@ static void start_trial(RoverEstimator *estimator, const RoverInit *init) {
         rover_theory(init->vehicle, rot_accel, i % 2 ? ROVER_FAST_POLL_MS : ROVER_SLOW_POLL_MS);
     theory->cost = fabs(log(rot_accel / FIRST_ROT_ACCELS[0])) / 8;
   }
+}
+
+void rover_estimator_start_known(RoverEstimator *estimator, const RoverVehicle *told,
+                                 const RoverVehicle *usual) {
+  estimator->untried_brake_per_accel = usual->brake / usual->accel;
+  estimator->polls_fast = true;
+  estimator->in_run = false;
+  estimator->theory_count = COUNT_OF(FIRST_ROT_ACCELS);
+  for (int i = 0; i < estimator->theory_count; i++) {
+    double ratio = FIRST_ROT_ACCELS[i] / FIRST_ROT_ACCELS[0];
+    estimator->theories[i] = rover_theory(*told, usual->rot_accel * ratio, ROVER_FAST_POLL_MS);
+    estimator->theories[i].cost = fabs(trig_log(ratio));
+  }
+  publish(estimator);
+}
+
+void rover_estimator_jolt(RoverEstimator *estimator) {
+  estimator->just_bounced = true;
 }
 
 /* Takes the `T` as it is, and all commands so far as read. */
@@ -197,10 +217,10 @@ static void learn(RoverEstimator *estimator, const RoverMessage *telemetry) {
   memcpy(estimator->trials, estimator->theories, estimator->theory_count * sizeof(RoverTheory));
   for (int i = 0; i < estimator->trial_count; i++)
     follow(estimator, &estimator->trials[i], telemetry);
-  if (keep_best_trials(estimator))
-    weigh_polls(estimator);
-  else
+  if (!keep_best_trials(estimator))
     restart(estimator, telemetry);
+  else if (!estimator->polls_fast)
+    weigh_polls(estimator);
 }
 
 static void receive_telemetry(RoverEstimator *estimator, const RoverMessage *telemetry) {

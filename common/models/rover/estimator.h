@@ -13,7 +13,7 @@ typedef struct RoverEstimator {
   RoverVehicle vehicle;
   RoverBody body;
   RoverDelivery delivery;
-  bool knows_poll;
+  bool knows_poll, knows_brake;
 
   /* The rest is private. */
   RoverOutbox outbox;
@@ -22,6 +22,8 @@ typedef struct RoverEstimator {
   int theory_count, trial_count;
   int64_t time_ms, bounce_ms;
   int decisive_count;
+  double untried_brake_per_accel;
+  bool polls_fast; /* for certain */
   bool in_run, just_bounced, has_bounced;
 } RoverEstimator;
 
@@ -34,6 +36,15 @@ typedef struct RoverOutlook {
 
 /* Takes every message of a trial, in order. */
 void rover_estimator_receive(RoverEstimator *estimator, const RoverMessage *message);
+
+/* Stands for `I` in a game whose server always polls fast, and whose vehicles are much like
+ * `usual`. `told` has the constants that were sent. */
+void rover_estimator_start_known(RoverEstimator *estimator, const RoverVehicle *told,
+                                 const RoverVehicle *usual);
+
+/* Something has moved the rover since the last `T`, so the next one says nothing of the vehicle.
+ * The turn rate in that one's body is taken as true. */
+void rover_estimator_jolt(RoverEstimator *estimator);
 
 /* Takes every reply, with the ";" of each command, after the message that it answers. Drawings
  * and `ok;` may be among them. */

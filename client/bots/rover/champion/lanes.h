@@ -1,19 +1,30 @@
-/* Four floats at once. The search moves four imagined rovers with each instruction; every
- * operation here is exactly rounded, so all processors give the same numbers. */
+/* Several floats at once: four, or with WIDE_LANES as many as the compiler's target allows. A
+ * search moves that many imagined rovers with each instruction; every operation here is exactly
+ * rounded, so all processors give the same numbers. */
 #pragma once
 
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 
+#if defined(WIDE_LANES) && defined(__AVX2__)
+#include <immintrin.h>
+#endif
+
+#if defined(WIDE_LANES) && defined(__AVX512F__)
+enum { LANE_COUNT = 16 };
+#elif defined(WIDE_LANES) && defined(__AVX2__)
+enum { LANE_COUNT = 8 };
+#else
 enum { LANE_COUNT = 4 };
+#endif
 
 typedef float Lanes __attribute__((vector_size(LANE_COUNT * sizeof(float))));
 /* What a comparison of Lanes gives: all ones for true. */
 typedef int32_t LaneMask __attribute__((vector_size(sizeof(Lanes))));
 
 static inline Lanes lanes_of(float value) {
-  return (Lanes){value, value, value, value};
+  return value - (Lanes){0};
 }
 
 static inline Lanes lanes_where(LaneMask mask, Lanes values) {
@@ -25,8 +36,14 @@ static inline Lanes lanes_pick(LaneMask mask, Lanes yes, Lanes no) {
 }
 
 static inline bool lanes_any(LaneMask mask) {
+#if defined(WIDE_LANES) && defined(__AVX512F__)
+  return _mm512_test_epi32_mask((__m512i)mask, (__m512i)mask);
+#elif defined(WIDE_LANES) && defined(__AVX2__)
+  return _mm256_movemask_ps((__m256)mask);
+#else
   typedef int64_t Halves __attribute__((vector_size(sizeof(Lanes))));
   return ((Halves)mask)[0] | ((Halves)mask)[1];
+#endif
 }
 
 static inline Lanes lanes_abs(Lanes values) {

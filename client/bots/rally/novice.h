@@ -1,0 +1,5 @@
+#pragma once
+
+#include "client/runtime/strategy.h"
+
+extern const Strategy rally_novice;

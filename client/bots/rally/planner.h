@@ -1,0 +1,25 @@
+/* Searches for the next controls of both rovers. Start with {0} and a seeded `random`. */
+#pragma once
+
+#include "client/bots/rally/rollout.h"
+#include "common/base/random.h"
+#include "common/games/rover/controls.h"
+
+enum { PLANNER_SCENARIOS = 8 };
+
+typedef struct TeamPlan {
+  RoverPlan rovers[2];
+} TeamPlan;
+
+typedef struct Planner {
+  Random random;
+  TeamPlan own;
+  TeamPlan scenarios[PLANNER_SCENARIOS]; /* what the other team might do */
+  int next_scenario;                     /* to be improved */
+  int64_t tick;                          /* at which the plans start */
+  double credit[2];                      /* batches that are paid for but not yet rolled out */
+} Planner;
+
+/* `tick` counts the race's `T`s. `batches` is the work to do, on average. */
+void planner_decide(Planner *planner, RaceScene *scene, int64_t tick, double batches,
+                    RoverControls controls[2]);

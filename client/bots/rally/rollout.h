@@ -1,0 +1,86 @@
+/* Plays plans for all four rovers a few seconds ahead, a batch of variations at a time. Units are
+ * metres, seconds and radians. Rovers 0 and 1 are the bot's own. */
+#pragma once
+
+#include "client/bots/rally/route.h"
+
+enum { ROLLOUT_ROVERS = 4, ROLLOUT_BATCH = 16, ROLLOUT_PATCHES = 2 };
+enum { PLAN_TICKS = 48, SCENE_LEGS = 5, SCENE_HAZARDS = 24 };
+#define PLAN_TICK_S 0.1F
+
+/* What a rover does for a tick, as a change to what its role's reflex would do. */
+typedef struct Deed {
+  float manual; /* 1 leaves the reflex's steering out, 0 keeps it */
+  float turn;   /* added to the reflex's heading error */
+  float pedal;  /* -1 brakes, 1 accelerates, 0 leaves it to the reflex */
+} Deed;
+
+/* {0} races by reflex. */
+typedef struct RoverPlan {
+  bool blocks;
+  Deed deeds[PLAN_TICKS];
+} RoverPlan;
+
+/* For each variation, a deed that replaces the plan's from tick `from` to just before `to`. */
+typedef struct Patch {
+  float from[ROLLOUT_BATCH], to[ROLLOUT_BATCH];
+  float manual[ROLLOUT_BATCH], turn[ROLLOUT_BATCH], pedal[ROLLOUT_BATCH];
+} Patch;
+
+typedef struct Variations {
+  int rover;
+  Patch patches[ROLLOUT_PATCHES]; /* a later one covers an earlier one */
+} Variations;
+
+/* A beacon that a rover has yet to pass. */
+typedef struct Leg {
+  float x, y;
+  float out_x, out_y; /* unit vector to the beacon after it; 0 for the last of the race */
+  float first_cell;   /* of its grid in the routes */
+  float rest_s;       /* from here to the finish */
+} Leg;
+
+typedef struct Hazard {
+  float x, y;
+  float reach;     /* the distance between centres at which it takes effect */
+  float soonest_s; /* before which the rover cannot get there */
+  bool crater;
+} Hazard;
+
+typedef struct SceneRover {
+  float x, y, cosine, sine, speed, turn_rate, frozen_s;
+  Leg last;             /* where a fall returns it to */
+  Leg legs[SCENE_LEGS]; /* the next first */
+  int legs_left;
+  Hazard hazards[SCENE_HAZARDS]; /* the nearest first */
+  int hazard_count;
+} SceneRover;
+
+/* The race at the moment when the next command takes effect. */
+typedef struct RaceScene {
+  float max_speed, accel, brake, drag, turn, hard_turn, rot_accel;
+  float rover_radius, beacon_radius;
+  float edge; /* the largest coordinate of a rover's centre */
+  float fall_s;
+  const Routes *routes;
+  bool alone; /* only the time of the own rovers counts */
+  SceneRover rovers[ROLLOUT_ROVERS];
+  int leaders[2]; /* of each team, the rover that is nearer to the finish */
+  int fine_ticks; /* that are stepped singly; later ones go in pairs */
+  int ticks;
+} RaceScene;
+
+typedef struct Outcomes {
+  float lead_s[ROLLOUT_BATCH]; /* of the varied rover's team */
+  /* The first controls of the bot's own rovers. */
+  float steer[2][ROLLOUT_BATCH], pedal[2][ROLLOUT_BATCH];
+} Outcomes;
+
+typedef void Rollout(const RaceScene *scene, const RoverPlan *const plans[ROLLOUT_ROVERS],
+                     const Variations *variations, Outcomes *outcomes);
+
+/* All give the same bits. They differ in the instructions that they need. */
+Rollout rollout_baseline, rollout_avx2, rollout_avx512;
+
+/* The fastest that this processor can run. */
+Rollout *rollout_fastest(void);
