@@ -24,7 +24,7 @@ static const Option options[] = {
     {"wait", 0, OPTION_NUMBER, offsetof(Settings, patience.connect_s), "SECONDS",
      "keep trying a server that is still starting (default: 3)", 0, 3600},
     {"timeout", 0, OPTION_NUMBER, offsetof(Settings, patience.silence_s), "SECONDS",
-     "give up on a silent server (default: 30; 0 never does)", 0, 1e6},
+     "give up on a server that falls silent in a trial (default: never)", 0, 1e6},
     {"list", 0, OPTION_FLAG, offsetof(Settings, list), NULL, "list the games and their strategies",
      0, 0},
     {"version", 0, OPTION_FLAG, offsetof(Settings, version), NULL, "show the version", 0, 0},
@@ -75,9 +75,10 @@ static const Command command = {
                 "syrtis-bot --strategy field 127.0.0.1 17676",
     .groups = {{options, 0}},
     .settings_size = sizeof(Settings),
-    .defaults =
-        &(const Settings){
-            .strategy = "champion", .seed = {.value = 1}, .effort = 1, .patience = {3, 30}},
+    .defaults = &(const Settings){.strategy = "champion",
+                                  .seed = {.value = 1},
+                                  .effort = 1,
+                                  .patience = {.connect_s = 3}},
     .run = run,
 };
 

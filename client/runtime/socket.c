@@ -8,7 +8,7 @@
 #include <sys/time.h>
 #include <unistd.h>
 
-enum { RETRY_US = 20000 };
+enum { RETRY_US = 20000, KEEPALIVE_S = 30 };
 
 static int try_addresses(const struct addrinfo *address, double silence_s) {
   struct timeval timeout = {(time_t)silence_s, (suseconds_t)((int64_t)(silence_s * 1e6) % 1000000)};
@@ -17,6 +17,9 @@ static int try_addresses(const struct addrinfo *address, double silence_s) {
     int fd = socket(address->ai_family, address->ai_socktype, address->ai_protocol);
     if (fd >= 0) {
       setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+      /* Tells a server that has vanished from one that has nothing to say yet. */
+      setsockopt(fd, SOL_SOCKET, SO_KEEPALIVE, &(int){1}, sizeof(int));
+      setsockopt(fd, IPPROTO_TCP, TCP_KEEPIDLE, &(int){KEEPALIVE_S}, sizeof(int));
       setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
       setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout);
       if (!connect(fd, address->ai_addr, address->ai_addrlen))
@@ -67,15 +70,18 @@ static bool send_reply(int fd, Text *out, Error *error) {
 
 static bool play(int fd, double silence_s, Player *player, Error *error) {
   char block[1 << 16];
-  for (;;) {
+  for (bool heard = false;;) {
     ssize_t length = recv(fd, block, sizeof block, 0);
     if (length > 0) {
+      heard = true;
       if (!player_receive(player, (Span){block, (size_t)length}, error) ||
           !send_reply(fd, &player->link.out, error))
         return false;
     } else if (length < 0 && errno == EAGAIN) {
-      return FAIL(error, "the server has sent nothing for %g s (--timeout changes that limit)",
-                  silence_s);
+      /* Until the first message it may be waiting for an opponent. */
+      if (heard)
+        return FAIL(error, "the server has sent nothing for %g s (--timeout changes that limit)",
+                    silence_s);
     } else if (!length || errno != EINTR) {
       return player_between_runs(player) ||
              FAIL(error, "the server closed the connection %s",

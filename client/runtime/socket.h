@@ -5,7 +5,7 @@
 
 typedef struct Patience {
   double connect_s; /* for a server that is still starting */
-  double silence_s; /* for one that stalls; 0 waits for ever */
+  double silence_s; /* for one that stalls once the trial has begun; 0 waits for ever */
 } Patience;
 
 /* Connects, and plays until the server closes the connection after a run's end. */

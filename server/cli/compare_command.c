@@ -8,6 +8,7 @@ typedef struct Settings {
   double margin_percent;
   int64_t worst;
   bool all, json;
+  const char *record, *logs;
 } Settings;
 
 static const Option options[] = {
@@ -17,6 +18,10 @@ static const Option options[] = {
      "a difference that is too small to matter (default: 0.1)", 0, 100},
     {"worst", 0, OPTION_INTEGER, offsetof(Settings, worst), "N",
      "show the N worst regressions (default: 5)", 0, 1000},
+    {"record", 0, OPTION_STRING, offsetof(Settings, record), "FOLDER",
+     "record each trial to this folder", 0, 0},
+    {"logs", 0, OPTION_STRING, offsetof(Settings, logs), "FOLDER",
+     "keep each bot's output in this folder", 0, 0},
     {"json", 0, OPTION_FLAG, offsetof(Settings, json), NULL, "print the result as one line of JSON",
      0, 0},
     {0},
@@ -66,8 +71,13 @@ static bool play(ComparePlan *plan, const Settings *settings, Error *error) {
   plan->match_options = text_string(&words[0]);
   plan->match_bots = text_string(&words[1]);
   EventLoop *loop = event_loop_create();
-  Comparison comparison;
-  bool ok = compare_play(plan, (JobOutputs){0}, loop, &comparison, error);
+  TrialOutputs *outputs =
+      trial_outputs_open(loop, &(OutputOptions){.record = settings->record}, false, error);
+  Comparison comparison = {0};
+  bool ok =
+      outputs && compare_play(plan, trial_outputs_for_jobs(outputs), loop, &comparison, error);
+  Error later;
+  ok = outputs && trial_outputs_close(outputs, ok ? error : &later) && ok;
   event_loop_free(loop);
   Text out = {0};
   if (comparison.test.pairs)
@@ -86,7 +96,8 @@ static int run(void *given, const StringList *operands, Error *error) {
                       .options = &settings->bots.job,
                       .margin = settings->margin_percent / 100,
                       .worst_limit = (size_t)settings->worst,
-                      .all = settings->all};
+                      .all = settings->all,
+                      .logs = settings->logs};
   int status = prepare(&plan, settings, operands, error);
   if (status == EXIT_DONE && !play(&plan, settings, error))
     status = EXIT_FAILED;

@@ -1,40 +1,42 @@
 #include "server/cli/serving.h"
 #include "server/contest/round.h"
 #include "server/net/listener.h"
+#include "server/results/roster.h"
+#include "server/results/settings.h"
 #include "server/support/file.h"
 #include "server/web/standings/standings_page.h"
 
+#include <inttypes.h>
 #include <stdio.h>
+#include <unistd.h>
 
 enum { PAGE_PORT_UNSET = -1 };
 
 typedef struct HostOptions {
   ServeOptions serve;
-  const char *store, *title, *teams_file, *page_address;
-  StringList teams, renewed;
+  const char *store, *page_address;
+  TeamChanges teams;
+  RosterOptions roster;
+  Presentation presentation;
   Terms terms;
   int64_t page_port;
-  bool by_place;
 } HostOptions;
 
 static const Option options[] = {
     {"store", 0, OPTION_STRING, offsetof(HostOptions, store), "FILE",
      "keep teams, terms and results in this SQLite file", 0, 0},
-    {"team", 0, OPTION_LIST, offsetof(HostOptions, teams), "NAME",
+    {"team", 0, OPTION_LIST, offsetof(HostOptions, teams.added), "NAME",
      "add this team if it is new, and print its token", 0, 0},
-    {"teams", 0, OPTION_STRING, offsetof(HostOptions, teams_file), "FILE",
-     "the same for each line of this file", 0, 0},
-    {"renew", 0, OPTION_LIST, offsetof(HostOptions, renewed), "NAME", "replace this team's token",
-     0, 0},
+    {"renew", 0, OPTION_LIST, offsetof(HostOptions, teams.renewed), "NAME",
+     "replace this team's token", 0, 0},
+    {"remove", 0, OPTION_LIST, offsetof(HostOptions, teams.removed), "NAME",
+     "take this team and its trials out of the round", 0, 0},
     {"attempts", 0, OPTION_INTEGER, offsetof(HostOptions, terms.attempts), "N",
      "for each map and seed; the best counts (default: as before, or 1)", 1, 10000},
     {"connections", 0, OPTION_INTEGER, offsetof(HostOptions, terms.connections), "N",
      "of one team at once (default: as before, or 4)", 1, 1000},
     {"close", 0, OPTION_FLAG, offsetof(HostOptions, terms.closed), NULL,
      "end the round for good, and show its maps to all", 0, 0},
-    {"title", 0, OPTION_STRING, offsetof(HostOptions, title), "TEXT", "the page's heading", 0, 0},
-    {"by-place", 0, OPTION_FLAG, offsetof(HostOptions, by_place), NULL,
-     "rank by places on each map and seed, so that all weigh the same", 0, 0},
     {"page-port", 0, OPTION_INTEGER, offsetof(HostOptions, page_port), "PORT",
      "serve the standings on this port (default: the one after --port)", 0, UINT16_MAX},
     {"page-listen", 0, OPTION_STRING, offsetof(HostOptions, page_address), "ADDRESS",
@@ -72,7 +74,9 @@ static void print_result(void *context, const JobResult *ended, bool stored) {
     result_add_outcomes(&lines, result, setup->map->facts.runs);
     text_add(&lines, result->fault ? "): " : ")");
     text_add_printable(&lines, span_of(result->fault ? result->fault->reason : ""));
-    text_add(&lines, stored ? "\n" : "; this host was delayed, so it does not count\n");
+    text_add(&lines, !stored          ? "; this host was delayed, so it does not count\n"
+                     : ended->delayed ? "; this host was delayed, so it uses up no attempt\n"
+                                      : "\n");
   }
   fputs(lines.data, stdout);
   fflush(stdout);
@@ -83,9 +87,13 @@ static void on_connection(void *context, Connection *connection) {
   round_enter(((Host *)context)->round, connection);
 }
 
-static size_t count_playing(void *context) {
+static void add_status(void *context, Text *out) {
   const Host *host = context;
-  return host->round ? round_playing(host->round) : 0;
+  if (host->plan.terms.closed)
+    text_add(out, "The round is closed.");
+  else
+    text_format(out, "The round is open. Trials under way: %zu. Attempts at each map: %" PRId64 ".",
+                host->round ? round_playing(host->round) : 0, host->plan.terms.attempts);
 }
 
 static bool open_ports(Host *host, Text *addresses, Error *error) {
@@ -94,14 +102,11 @@ static bool open_ports(Host *host, Text *addresses, Error *error) {
   int64_t next_port = serve->port && serve->port < UINT16_MAX ? serve->port + 1 : 0;
   int64_t page_port = given->page_port == PAGE_PORT_UNSET ? next_port : given->page_port;
   const char *page_address = given->page_address ? given->page_address : serve->address;
-  PageContents contents = {.title = given->title,
-                           .store = host->plan.store,
+  PageContents contents = {.store = host->plan.store,
                            .maps = host->maps.maps,
-                           .map_count = host->maps.count,
-                           .terms = &host->plan.terms,
-                           .measure = given->by_place ? BY_PLACE : BY_SCORE,
+                           .map_count = host->plan.terms.closed ? host->maps.count : 0,
                            .watched = serve->outputs.view,
-                           .count_playing = count_playing,
+                           .add_status = add_status,
                            .context = host};
   if (!(host->listener = listener_open(host->loop, serve->address, (int)serve->port, on_connection,
                                        host, error)) ||
@@ -121,15 +126,17 @@ static bool prepare(Host *host, Error *error) {
   HostOptions *given = host->options;
   Store *store = host->plan.store;
   Text news = {0};
+  Text tokens = {0};
   store_begin(store);
-  bool ok =
-      (!host->maps.count ||
-       (round_set_up(&host->plan, given->store, &given->serve.play, &host->maps, error) &&
-        open_ports(host, &news, error))) &&
-      teams_register(store, &given->teams, &given->renewed, &news, error) &&
-      (!given->teams_file || round_add_listed_teams(store, given->teams_file, &news, error)) &&
-      file_print(text_span(&news), error);
+  bool ok = teams_change(store, &given->teams, &tokens, error) &&
+            settings_keep_presentation(store, &given->presentation, error) &&
+            (!(host->maps.count || given->terms.closed) ||
+             round_set_up(&host->plan, given->store, &given->serve.play, &host->maps, error)) &&
+            (!host->maps.count || open_ports(host, &news, error));
+  text_add_span(&news, text_span(&tokens));
+  ok = ok && file_print(text_span(&news), error);
   text_free(&news);
+  text_free(&tokens);
   return store_end(store, ok, error);
 }
 
@@ -152,7 +159,7 @@ static void ignore_until_serving(void *context) {
 }
 
 static bool open_and_serve(Host *host, Error *error) {
-  host->plan.store = teams_open(host->options->store, error);
+  host->plan.store = teams_open(host->options->store, HOSTED_FORMAT, error);
   if (!host->plan.store)
     return false;
   host->loop = event_loop_create();
@@ -175,7 +182,9 @@ static int host_round(HostOptions *given, const StringList *operands, Error *err
   host.plan.terms.seed = play->seed;
   host.plan.terms.seeds = play->seeds;
   int status = EXIT_FAILED;
-  if (!operands->count || map_list_open(&host.maps, operands, error)) {
+  if (roster_read(&given->roster, &given->teams.roster, error) &&
+      (!operands->count || map_list_open(&host.maps, operands, error))) {
+    map_list_tell_names_apart(&host.maps);
     if (!play_options_settle(play, host.maps.maps, host.maps.count, error))
       status = EXIT_USAGE;
     else if (open_and_serve(&host, error))
@@ -183,18 +192,24 @@ static int host_round(HostOptions *given, const StringList *operands, Error *err
   }
   round_plan_free(&host.plan);
   map_list_free(&host.maps);
+  strings_free(&given->teams.roster);
   return status;
 }
 
 static int run(void *settings, const StringList *operands, Error *error) {
   HostOptions *host = settings;
-  bool has_teams = host->teams.count || host->teams_file || host->renewed.count;
-  bool has_terms = host->terms.attempts || host->terms.connections || host->terms.closed ||
-                   host->serve.play.seed.given || host->serve.play.seeds;
+  bool has_teams = host->teams.added.count || host->teams.renewed.count ||
+                   host->teams.removed.count || host->roster.path;
+  bool has_terms = host->terms.attempts || host->terms.connections || host->serve.play.seed.given ||
+                   host->serve.play.seeds;
   if (!host->store)
     return USAGE(error, "name a --store");
-  if (!operands->count && (!has_teams || has_terms))
-    return USAGE(error, "name the round's maps; without them, only teams can be added");
+  if (!presentation_check(&host->presentation, error))
+    return EXIT_USAGE;
+  if (!operands->count && !host->terms.closed && (!has_teams || has_terms))
+    return USAGE(error, "name the round's maps; without them, it can only change teams or --close");
+  if (!operands->count && host->terms.closed && access(host->store, F_OK))
+    return USAGE(error, "%s: there is no such round to close", host->store);
   return host_round(host, operands, error);
 }
 
@@ -203,18 +218,20 @@ const Command host_command = {
     .operands = "--store FILE [MAP...]",
     .summary = "Host a round that teams play from their own machines, with live standings.",
     .details = MAP_OPERAND_HELP
-    "\nWithout maps it only prints tokens, also while the round is on. A token is printed once.\n"
-    "Here the seed is random and secret unless --seed is given, and --seeds stays as it was.\n"
-    "The same command again resumes; add --close to it to end the round.",
+    "\nWithout maps it only changes teams, also while the round is on. A token is printed once.\n"
+    "Here the seed is random and secret unless --seed is given, and the store keeps it, as it "
+    "does\n"
+    "--seeds, --title and --by-place.\n"
+    "The same command again resumes; add --close to it to end the round for good.",
     .examples = "syrtis host --store round.db --teams teams.txt >> tokens.txt\n"
                 "syrtis host --store round.db --listen :: --attempts 3 -v secret-maps/\n"
                 "syrtis host --store round.db --listen :: --close secret-maps/",
     .groups = {{options, 0},
+               {roster_options, offsetof(HostOptions, roster)},
+               {presentation_options, offsetof(HostOptions, presentation)},
                {listen_options, offsetof(HostOptions, serve)},
                {play_options, offsetof(HostOptions, serve.play)}},
     .settings_size = sizeof(HostOptions),
-    .defaults = &(const HostOptions){.serve = {.port = DEFAULT_PORT},
-                                     .title = "Syrtis",
-                                     .page_port = PAGE_PORT_UNSET},
+    .defaults = &(const HostOptions){.serve = {.port = DEFAULT_PORT}, .page_port = PAGE_PORT_UNSET},
     .run = run,
 };

@@ -52,8 +52,11 @@ const Command merge_command = {
     .name = "merge",
     .operands = "--store OUT IN...",
     .summary = "Join the stores of a tournament's shards.",
-    .details = "Merging a store again changes nothing. Stores with other rules, or with another "
-               "entry or map\nunder the same name, are refused, and OUT is left as it was.",
+    .details = "Merging a store again changes nothing. Stores with other rules, another secret "
+               "seed, or another\n"
+               "entry or map under the same name are refused, and OUT is left as it was. A hosted "
+               "round can\n"
+               "only be copied, into a new store.",
     .examples = "syrtis merge --store league.db shard-*.db",
     .groups = {{options, 0}},
     .settings_size = sizeof(Settings),

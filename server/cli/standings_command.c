@@ -1,15 +1,17 @@
 #include "common/base/alloc.h"
 #include "server/results/formats.h"
 #include "server/results/rows.h"
+#include "server/results/settings.h"
 #include "server/support/file.h"
+#include "server/support/paths.h"
 #include "server/web/standings/report.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 
 typedef struct Settings {
-  bool csv, json, html, trials, by_place;
-  const char *site, *title;
+  bool csv, json, html, trials, reveal;
+  const char *site, *reports;
+  Presentation presentation;
 } Settings;
 
 static const Option options[] = {
@@ -22,59 +24,94 @@ static const Option options[] = {
      "write that report, with a page that plays each recording", 0, 0},
     {"trials", 0, OPTION_FLAG, offsetof(Settings, trials), NULL,
      "print a line of JSON for each bot and trial, as match does", 0, 0},
-    {"by-place", 0, OPTION_FLAG, offsetof(Settings, by_place), NULL,
-     "add up places, not scores, so that all maps weigh the same", 0, 0},
-    {"title", 0, OPTION_STRING, offsetof(Settings, title), "TEXT", "the report's heading", 0, 0},
+    {"reports", 0, OPTION_STRING, offsetof(Settings, reports), "FOLDER",
+     "write a private report for each entry, with its own output", 0, 0},
+    {"reveal", 0, OPTION_FLAG, offsetof(Settings, reveal), NULL,
+     "show maps and seeds although the contest is open: for your eyes", 0, 0},
     {0},
 };
 
-static bool print_trial(void *context, const ResultLine *result, Error *error) {
-  Text *out = context;
-  text_truncate(out, 0);
-  result_line_add_json(out, result);
-  text_add_char(out, '\n');
-  return file_print(text_span(out), error);
-}
-
-static bool write_site(const char *folder, const Text *page, Error *error) {
-  char *path = alloc_format("%s/index.html", folder);
-  bool ok = file_write(path, text_span(page), error);
-  free(path);
+static bool print_trial(void *standings, const ResultLine *result, Error *error) {
+  Text line = {0};
+  standings_add_trial_json(&line, standings, result);
+  bool ok = file_print(text_span(&line), error);
+  text_free(&line);
   return ok;
 }
 
-static bool show(const Settings *settings, Store *store, Text *out, Error *error) {
-  Standings standings;
-  bool ok = standings_read(&standings, store, settings->by_place ? BY_PLACE : BY_SCORE, error);
-  if (ok && (settings->html || settings->site))
-    ok = (!settings->site || file_make_folder(settings->site, error)) &&
-         report_add_html(out, &standings, store, settings->title, settings->site, error);
-  else if (ok && settings->csv)
-    standings_add_csv(out, &standings);
-  else if (ok && settings->json)
-    standings_add_json(out, &standings);
-  else if (ok)
-    standings_add_table(out, &standings);
-  if (ok && standings.missing && (settings->csv || settings->json))
-    fprintf(stderr, "unfinished: each missing result (%" PRId64 ") counts as the worst score\n",
-            standings.missing);
-  standings_free(&standings);
-  return ok && (settings->site ? write_site(settings->site, out, error)
-                               : file_print(text_span(out), error));
+static bool makes_pages(const Settings *settings) {
+  return settings->html || settings->site || settings->reports;
+}
+
+static bool print(const Settings *settings, const Standings *standings, Store *store,
+                  Error *error) {
+  Text out = {0};
+  Text warnings = {0};
+  bool ok = true;
+  if (settings->html)
+    ok = report_add_html(&out, standings, store, error);
+  else if (settings->csv || settings->json)
+    (settings->csv ? standings_add_csv : standings_add_json)(&out, standings);
+  else
+    standings_add_table(&out, standings);
+  if (settings->csv || settings->json)
+    standings_add_warnings(&warnings, standings);
+  fputs(text_string(&warnings), stderr);
+  ok = ok && file_print(text_span(&out), error);
+  text_free(&out);
+  text_free(&warnings);
+  return ok;
+}
+
+static bool show(const Settings *settings, Standings *standings, Store *store, Error *error) {
+  if (settings->presentation.title) {
+    free(standings->title);
+    standings->title = alloc_string(settings->presentation.title);
+  }
+  /* A tournament's table, CSV and JSON are the organiser's tools, and its pages are for others. */
+  if (standings->open && !settings->reveal && (standings->has_teams || makes_pages(settings))) {
+    standings_conceal(standings);
+    fprintf(stderr, "%s, so its maps, seeds and reasons are left out; --reveal shows them\n",
+            standings->has_teams ? "the round is open" : "the tournament is unfinished");
+  }
+  if (settings->trials)
+    return store_visit_results(store, standings, print_trial, standings, error);
+  if (!settings->site && !settings->reports)
+    return print(settings, standings, store, error);
+  return (!settings->site || report_write_site(settings->site, standings, store, error)) &&
+         (!settings->reports ||
+          report_write_for_entries(settings->reports, standings, store, error));
+}
+
+static bool would_publish_reports(const Settings *settings) {
+  if (!settings->site || !settings->reports)
+    return false;
+  char *site = path_resolve(settings->site);
+  char *reports = path_resolve(settings->reports);
+  bool within = path_is_within(reports, site);
+  free(site);
+  free(reports);
+  return within;
 }
 
 static int run(void *given, const StringList *operands, Error *error) {
   const Settings *settings = given;
+  const Presentation *shown = &settings->presentation;
   if (operands->count != 1)
     return USAGE(error, "name one store; 'syrtis merge' joins several");
-  if (settings->csv + (settings->json || settings->trials) + (settings->html || settings->site) > 1)
+  if (settings->csv + (settings->json || settings->trials) + makes_pages(settings) > 1)
     return USAGE(error, "choose one of --csv, --json and --html");
-  bool is_slow = settings->trials || settings->html || settings->site;
+  if (would_publish_reports(settings))
+    return USAGE(error, "the reports are private, so keep --reports outside the folder of --site");
+  if (!presentation_check(shown, error))
+    return EXIT_USAGE;
+  bool is_slow = settings->trials || makes_pages(settings);
   Store *store = store_open(operands->items[0], is_slow ? STORE_SNAPSHOT : STORE_READ, error);
-  Text out = {0};
-  bool ok = store && (settings->trials ? store_visit_results(store, print_trial, &out, error)
-                                       : show(settings, store, &out, error));
-  text_free(&out);
+  Measure measure = shown->by_place ? BY_PLACE : shown->by_score ? BY_SCORE : AS_STORED;
+  Standings standings = {0};
+  bool ok = store && standings_read(&standings, store, measure, error) &&
+            show(settings, &standings, store, error);
+  standings_free(&standings);
   store_close(store);
   return ok ? EXIT_DONE : EXIT_FAILED;
 }
@@ -88,9 +125,9 @@ const Command standings_command = {
         "may be in\nuse by a tournament or a host.",
     .examples = "syrtis standings league.db\n"
                 "syrtis standings --csv league.db > league.csv\n"
-                "syrtis standings --site public --title 'Spring league' league.db",
-    .groups = {{options, 0}},
+                "syrtis standings --site public --title 'Spring league' league.db\n"
+                "syrtis standings --reports feedback league.db",
+    .groups = {{options, 0}, {presentation_options, offsetof(Settings, presentation)}},
     .settings_size = sizeof(Settings),
-    .defaults = &(const Settings){.title = "Standings"},
     .run = run,
 };

@@ -2,11 +2,13 @@
 
 #include "common/base/alloc.h"
 #include "common/base/random.h"
+#include "server/contest/job_logs.h"
 #include "server/contest/progress.h"
+#include "server/support/file.h"
 
 #include <inttypes.h>
 
-enum { USUAL_BUDGET = 200, LEAST_PAIRS_FOR_TIE = 30, MOST_PAIRS_FOR_TIE = 100 };
+enum { USUAL_BUDGET = 200 };
 /* After this many pairs, two bots that have done nothing but fail are not worth waiting for. */
 enum { PAIRS_FOR_GIVING_UP = 3 };
 
@@ -28,7 +30,7 @@ typedef struct Contest {
   size_t count, capacity;
   Comparison comparison;
   Progress progress;
-  bool decided, failed;
+  bool recorded, decided, failed;
   Error failure;
 } Contest;
 
@@ -40,7 +42,7 @@ static bool open_map(const MapList *maps, size_t index, Error *error) {
 static bool next_job(void *context, Job *job) {
   Contest *contest = context;
   uint64_t pair = contest->next_trial / SIDES;
-  if (pair == (uint64_t)contest->comparison.test.budget || contest->failed)
+  if (pair == (uint64_t)contest->comparison.test.budget || contest->failed || contest->decided)
     return false;
   size_t map = contest->order[pair % contest->plan->maps.count];
   if ((contest->failed = !open_map(&contest->plan->maps, map, &contest->failure)))
@@ -96,32 +98,48 @@ static void take_finished_pairs(Contest *contest) {
   }
 }
 
+static void add_to_side(Side *side, const JobResult *result, int seat) {
+  const MapFacts *facts = &result->job.setup.map->facts;
+  const SeatResult *own = &result->seats[seat];
+  side->score += own->score;
+  side->cpu_s += own->cpu_s;
+  side->trials++;
+  side->faults += own->fault != NULL;
+  for (int run = 0; run < facts->runs; run++, side->runs++) {
+    side->successes += own->runs[run].success;
+    if (!own->runs[run].success)
+      side_add_failure(side, own->runs[run].outcome, 1);
+  }
+  if (facts->seats > 1) {
+    double rival = result->seats[!seat].score;
+    ++*(own->score < rival ? &side->wins : own->score > rival ? &side->losses : &side->draws);
+  }
+}
+
 static void on_result(void *context, JobResult *result) {
   Contest *contest = context;
   const Job *job = &result->job;
   Pair *pair = &contest->waiting[job->number / SIDES - (uint64_t)contest->comparison.test.pairs];
-  for (int seat = 0; seat < job->setup.map->facts.seats; seat++) {
-    const SeatResult *own = &result->seats[seat];
-    Side *side = &pair->sides[job->bots[seat] - contest->plan->bots.bots];
-    side->score += own->score;
-    side->cpu_s += own->cpu_s;
-    side->trials++;
-    side->faults += own->fault != NULL;
-    for (int run = 0; run < job->setup.map->facts.runs; run++, side->runs++)
-      side->successes += own->runs[run].success;
-  }
+  for (int seat = 0; seat < job->setup.map->facts.seats; seat++)
+    add_to_side(&pair->sides[job->bots[seat] - contest->plan->bots.bots], result, seat);
+  Error error;
+  if (contest->plan->logs && !job_logs_write(contest->plan->logs, result, &error))
+    scheduler_stop(contest->scheduler, &error);
   pair->trials_left--;
   pair->delayed |= result->delayed;
   progress_report(&contest->progress, result);
   scheduler_release(contest->scheduler, result);
   take_finished_pairs(contest);
-  if (contest->decided)
+  /* A trial that is stopped would leave its recording cut short. */
+  if (contest->decided && !contest->recorded)
     scheduler_stop(contest->scheduler, NULL);
 }
 
 /* Files, and the first of each game's generated maps, are checked before anything is played. */
 int compare_prepare(ComparePlan *plan, Error *error) {
   const MapList *maps = &plan->maps;
+  /* The same pair twice would pass for twice the evidence. */
+  map_list_drop_repeats(&plan->maps);
   plan->play->lockstep |= !plan->play->pace.speed;
   if (!plan->play->seeds)
     plan->play->seeds = (USUAL_BUDGET - 1) / (int64_t)maps->count + 1;
@@ -155,11 +173,7 @@ static void set_out(Contest *contest) {
   contest->comparison =
       (Comparison){.labels = {contest->plan->bots.bots[BASELINE].label,
                               contest->plan->bots.bots[CANDIDATE].label},
-                   .test = {.budget = maps * plan->play->seeds,
-                            .pairs_for_tie = maps < LEAST_PAIRS_FOR_TIE  ? LEAST_PAIRS_FOR_TIE
-                                             : maps < MOST_PAIRS_FOR_TIE ? maps
-                                                                         : MOST_PAIRS_FOR_TIE,
-                            .margin = plan->margin},
+                   .test = {.budget = maps * plan->play->seeds, .margin = plan->margin},
                    .worst_limit = plan->worst_limit};
   contest->progress.total = SIDES * (uint64_t)contest->comparison.test.budget;
 }
@@ -167,7 +181,10 @@ static void set_out(Contest *contest) {
 bool compare_play(ComparePlan *plan, JobOutputs outputs, EventLoop *loop, Comparison *comparison,
                   Error *error) {
   static const Policy policy = {.next = next_job, .on_result = on_result};
-  Contest contest = {.plan = plan};
+  *comparison = (Comparison){0};
+  if (plan->logs && !file_make_folder(plan->logs, error))
+    return false;
+  Contest contest = {.plan = plan, .recorded = outputs.destination.path != NULL};
   set_out(&contest);
   contest.scheduler = scheduler_create(loop, plan->options, outputs, &policy, &contest);
   bool ok = scheduler_close(contest.scheduler, scheduler_run(contest.scheduler, error), error);

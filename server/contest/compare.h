@@ -14,6 +14,7 @@ typedef struct ComparePlan {
   double margin; /* as a share */
   size_t worst_limit;
   bool all;
+  const char *logs; /* a folder for the bots' output, or NULL */
   /* A `match` command with these options and bots, to which a seed and a map are added. */
   const char *match_options, *match_bots;
 } ComparePlan;

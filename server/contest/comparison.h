@@ -6,29 +6,43 @@
 
 enum { BASELINE, CANDIDATE, SIDES };
 
+enum { FAILURE_KIND_LIMIT = 16, OUTCOME_SIZE = 24 };
+
+typedef struct Failure {
+  char outcome[OUTCOME_SIZE];
+  int64_t runs;
+} Failure;
+
 /* One bot's part of a pair: its trial, or with two seats its trial in each. */
 typedef struct Side {
   double score, cpu_s;
   int64_t runs, successes, trials, faults;
+  int64_t wins, draws, losses;          /* in two-seat trials */
+  Failure failures[FAILURE_KIND_LIMIT]; /* by outcome; the unused ones have no runs */
 } Side;
 
+void side_add_failure(Side *side, const char *outcome, int64_t runs);
+
+/* A pair that one bot lost. */
 typedef struct Regression {
   char *map;
   uint64_t seed;
   double scores[SIDES];
-  char *command; /* that shows it */
+  char *failures; /* the loser's: "2 crater, 1 timeout" */
+  char *command;  /* that shows it */
 } Regression;
 
 typedef struct Comparison {
   const char *labels[SIDES];
   Sequential test;
+  Sequential shares; /* of the two-seat games that the candidate won, in each such pair */
   Side totals[SIDES];
-  int64_t delayed;   /* pairs in which the server kept falling behind */
-  Regression *worst; /* the worst first */
-  size_t worst_count, worst_limit;
+  int64_t delayed;          /* pairs in which the server kept falling behind */
+  Regression *worst[SIDES]; /* each bot's heaviest defeats, the worst first */
+  size_t worst_count[SIDES], worst_limit;
 } Comparison;
 
-/* Set `labels`, `test` and `worst_limit` first. It takes over the regression's strings, which it
+/* Set `labels`, `test` and `worst_limit` first. It takes over the pair's map and command, which it
  * keeps if the pair is among the worst. */
 void comparison_add(Comparison *comparison, const Side *sides, Regression pair);
 

@@ -1,9 +1,8 @@
 #include "server/contest/match.h"
 
+#include "server/contest/job_logs.h"
 #include "server/contest/pairings.h"
 #include "server/support/file.h"
-
-#include <inttypes.h>
 
 typedef struct Match {
   const MatchPlan *plan;
@@ -37,27 +36,11 @@ static bool next_job(void *context, Job *job) {
   return true;
 }
 
-static bool keep_logs(const char *folder, const JobResult *result, Error *error) {
-  const TrialSetup *setup = &result->job.setup;
-  bool ok = true;
-  for (int seat = 0; ok && seat < setup->map->facts.seats; seat++) {
-    Text path = {0};
-    text_format(&path, "%s/%04" PRIu64 "-", folder, result->job.number + 1);
-    text_add_file_name(&path, setup->map->name);
-    text_format(&path, "-%d-", seat);
-    text_add_file_name(&path, setup->labels[seat]);
-    text_add(&path, ".log");
-    ok = file_write(path.data, result->logs[seat], error);
-    text_free(&path);
-  }
-  return ok;
-}
-
 static void on_result(void *context, JobResult *result) {
   Match *match = context;
   Error error;
   if (!match->listener(match->context, result, &error) ||
-      (match->plan->logs && !keep_logs(match->plan->logs, result, &error)))
+      (match->plan->logs && !job_logs_write(match->plan->logs, result, &error)))
     scheduler_stop(match->scheduler, &error);
   scheduler_release(match->scheduler, result);
 }

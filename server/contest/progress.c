@@ -11,17 +11,24 @@ void progress_clear(Progress *progress) {
   progress->line_open = false;
 }
 
-void progress_describe(Text *out, const TrialSetup *setup, int seat, const SeatResult *result) {
+static void describe(Text *out, const TrialSetup *setup, int seat, const SeatResult *result,
+                     bool hides_seed) {
   text_add_printable(out, span_of(setup->labels[seat]));
   text_add(out, " on ");
   text_add_printable(out, span_of(setup->map->name));
-  text_format(out, ", seed %" PRIu64 ": ", setup->seed);
+  if (!hides_seed)
+    text_format(out, ", seed %" PRIu64, setup->seed);
+  text_add(out, ": ");
   text_add_decimal(out, result->score, SCORE_DECIMALS);
   text_add(out, " (");
   result_add_outcomes(out, result, setup->map->facts.runs);
   text_add(out, result->fault ? "): " : ")");
   if (result->fault)
     text_add_printable(out, span_of(result->fault->reason));
+}
+
+void progress_describe(Text *out, const TrialSetup *setup, int seat, const SeatResult *result) {
+  describe(out, setup, seat, result, false);
 }
 
 static void add_log_tail(Text *out, Span log) {
@@ -44,7 +51,7 @@ void progress_report(Progress *progress, const JobResult *result) {
   progress->done++;
   for (int seat = 0; seat < setup->map->facts.seats; seat++) {
     if (result->seats[seat].fault) {
-      progress_describe(&out, setup, seat, &result->seats[seat]);
+      describe(&out, setup, seat, &result->seats[seat], progress->hides_seed);
       text_add_char(&out, '\n');
       add_log_tail(&out, result->logs[seat]);
     }
@@ -58,7 +65,7 @@ void progress_report(Progress *progress, const JobResult *result) {
     /* With wrapping off, a long line can still be written over. */
     text_format(&out, "%s[%" PRIu64 "/%" PRIu64 "] ", on_terminal ? "\033[?7l" : "", progress->done,
                 progress->total);
-    progress_describe(&out, setup, 0, &result->seats[0]);
+    describe(&out, setup, 0, &result->seats[0], progress->hides_seed);
     text_add(&out, on_terminal ? "\033[?7h" : "\n");
     progress->line_open = on_terminal;
     progress->shown_ns = uv_hrtime();

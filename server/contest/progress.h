@@ -7,7 +7,8 @@
 typedef struct Progress {
   uint64_t total, done;
   uint64_t shown_ns;
-  bool line_open; /* on a terminal, the last line is written over */
+  bool line_open;  /* on a terminal, the last line is written over */
+  bool hides_seed; /* a terminal is often on show, and a batch job's log is not private */
 } Progress;
 
 /* Counts a trial. For a bot at fault it shows the reason and the end of its log. */

@@ -7,7 +7,7 @@
 typedef struct Round Round;
 
 /* A trial has ended. It is `stored`, unless the host's own delay may have caused a fault in it: its
- * teams may then play it again. */
+ * teams may then play it again. They may also if it is stored as `delayed`. */
 typedef void RoundListener(void *context, const JobResult *result, bool stored);
 
 /* `plan` outlives the round. */

@@ -16,7 +16,11 @@ static bool add_team(Schedule *schedule, const TeamLookup *found, Error *error) 
   Team *team = NEW(Team, 1);
   *team = (Team){.entry = found->entry,
                  .name = alloc_string(found->name),
-                 .taken = NEW(uint16_t, schedule->board_count)};
+                 .taken = NEW(uint16_t, schedule->board_count),
+                 .delays = NEW(uint8_t, schedule->board_count),
+                 .field = found->field,
+                 .turnout = found->turnout,
+                 .waited_in_vain = found->turnout == TURNOUT_WAITED};
   RESERVE(schedule->teams, schedule->seen_capacity, schedule->seen_count + 1);
   schedule->teams[schedule->seen_count++] = team;
   for (size_t i = 0; i < schedule->board_count; i++) {
@@ -28,13 +32,34 @@ static bool add_team(Schedule *schedule, const TeamLookup *found, Error *error) 
   return true;
 }
 
-/* Asks the store each time, since teams are added and tokens renewed while a round is on. */
+bool schedule_recount(Schedule *schedule, Team *team, Error *error) {
+  for (size_t i = 0; team->field != schedule->field && i < schedule->board_count; i++) {
+    int64_t count = 0;
+    if (!is_duel(&schedule->boards[i]))
+      continue;
+    if (!count_results(schedule, &schedule->boards[i], team, &count, error))
+      return false;
+    for (size_t k = 0; k < schedule->duel_count; k++) {
+      const Booking *duel = &schedule->duels[k];
+      count += duel->board == i && (duel->teams[0] == team || duel->teams[1] == team);
+    }
+    team->taken[i] = (uint16_t)count;
+  }
+  /* One that is under way may be against a removed team, so the count is not yet for good. */
+  if (!team->connections)
+    team->field = schedule->field;
+  return true;
+}
+
+/* Asks the store each time, since teams are added and removed, and tokens renewed, while a round is
+ * on. */
 bool schedule_find_team(Schedule *schedule, Span token, Team **team, Error *error) {
   TeamLookup found;
   *team = NULL;
   if (!teams_find(schedule->store, token, &found, error))
     return false;
   schedule->team_count = found.team_count;
+  schedule->field = found.field;
   if (!found.entry)
     return true;
   size_t index = 0;
@@ -43,7 +68,12 @@ bool schedule_find_team(Schedule *schedule, Span token, Team **team, Error *erro
   if (index == schedule->seen_count && !add_team(schedule, &found, error))
     return false;
   *team = schedule->teams[index];
-  return true;
+  return schedule_recount(schedule, *team, error);
+}
+
+bool schedule_refresh(Schedule *schedule, Error *error) {
+  Team *nobody = NULL;
+  return schedule_find_team(schedule, span_of(""), &nobody, error);
 }
 
 /* Counted from 0; `attempts` once all are used. */
@@ -114,7 +144,7 @@ bool schedule_book_duel(Schedule *schedule, Team *first, Team *second, Booking *
     TrialState state;
     if (!store_find_trial(schedule->store, &key, &state, error))
       return false;
-    if (!state.played) {
+    if (!state.played || state.delayed) {
       first->taken[duel.board]++;
       second->taken[duel.board]++;
       RESERVE(schedule->duels, schedule->duel_capacity, schedule->duel_count + 1);
@@ -132,11 +162,11 @@ TrialKey schedule_key(const Schedule *schedule, const Booking *booking) {
   return key;
 }
 
-void schedule_settle(Schedule *schedule, const Booking *booking, bool stored) {
+void schedule_settle(Schedule *schedule, const Booking *booking, bool used_attempt) {
   size_t index = duel_index(schedule, booking);
   if (index < schedule->duel_count)
     schedule->duels[index] = schedule->duels[--schedule->duel_count];
-  for (int seat = 0; !stored && seat < SEAT_LIMIT && booking->teams[seat]; seat++)
+  for (int seat = 0; !used_attempt && seat < SEAT_LIMIT && booking->teams[seat]; seat++)
     booking->teams[seat]->taken[booking->board]--;
 }
 
@@ -144,6 +174,7 @@ void schedule_free(Schedule *schedule) {
   for (size_t i = 0; i < schedule->seen_count; i++) {
     free(schedule->teams[i]->name);
     free(schedule->teams[i]->taken);
+    free(schedule->teams[i]->delays);
     free(schedule->teams[i]);
   }
   free((void *)schedule->teams);

@@ -1,31 +1,12 @@
 #include "server/contest/round_setup.h"
 
 #include "common/base/alloc.h"
-#include "server/support/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/file.h>
 #include <unistd.h>
-
-bool round_add_listed_teams(Store *store, const char *path, Text *tokens, Error *error) {
-  Text contents = {0};
-  bool ok = file_read_text(path, &contents, error) &&
-            (span_trim(text_span(&contents)).length || FAIL(error, "%s: names no team", path));
-  Span rest = text_span(&contents);
-  Span line;
-  for (size_t number = 1; ok && span_line(&rest, &line); number++) {
-    const char *name = alloc_format("%.*s", (int)line.length, line.data);
-    ok = !span_trim(line).length || teams_register(store, &(StringList){.items = &name, .count = 1},
-                                                   &(StringList){0}, tokens, error);
-    if (!ok)
-      error_prefix(error, "%s: line %zu", path, number);
-    free((void *)name);
-  }
-  text_free(&contents);
-  return ok;
-}
 
 /* Two hosts would each let a team use all its attempts. */
 static bool lock_store(RoundPlan *plan, const char *path, Error *error) {
@@ -37,10 +18,6 @@ static bool lock_store(RoundPlan *plan, const char *path, Error *error) {
 static bool add_boards(RoundPlan *plan, const PlayOptions *play, const MapList *maps, size_t index,
                        Error *error) {
   const Map *map = maps->maps[index];
-  for (size_t earlier = 0; earlier < index; earlier++)
-    if (!strcmp(maps->maps[earlier]->name, map->name))
-      return FAIL(error, "%s and %s have the same name", maps->operands[earlier],
-                  maps->operands[index]);
   Enrolled enrolled;
   if (!store_enrol_map(plan->store, map, index, play->seed.value, play->seeds, &enrolled, error))
     return false;
@@ -63,10 +40,32 @@ static bool mention_dropped_maps(Store *store, Error *error) {
   return ok;
 }
 
+/* Closing is for good, and a map that is new or changed would have no results. */
+static bool check_same_maps(Store *store, const MapList *maps, bool was_closed, Error *error) {
+  Text differing = {0};
+  bool ok = store_compare_maps(store, maps->maps, maps->count, &differing, error);
+  if (ok && differing.length)
+    ok = FAIL(error, "%s. These are new, changed or left out: %s",
+              was_closed
+                  ? "the round is closed, so its maps can no longer change"
+                  : "--close cannot also change the maps; name those that were played, or none",
+              differing.data);
+  text_free(&differing);
+  return ok;
+}
+
 bool round_set_up(RoundPlan *plan, const char *path, PlayOptions *play, const MapList *maps,
                   Error *error) {
-  if (!lock_store(plan, path, error) || !teams_settle_terms(plan->store, &plan->terms, error))
+  bool was_closed = false;
+  if (!lock_store(plan, path, error) ||
+      !teams_settle_terms(plan->store, &plan->terms, &was_closed, error))
     return false;
+  if (!maps->count)
+    return true;
+  if (plan->terms.closed && !check_same_maps(plan->store, maps, was_closed, error))
+    return false;
+  if (was_closed)
+    return play_options_agree(play, maps->maps, maps->count, plan->store, error);
   play->seed = plan->terms.seed;
   play->seeds = plan->terms.seeds;
   plan->pace = play->pace;

@@ -15,11 +15,9 @@ typedef struct RoundPlan {
   int lock_fd;
 } RoundPlan;
 
-/* Registers a team for each line of the file, as teams_register() does. */
-bool round_add_listed_teams(Store *store, const char *path, Text *tokens, Error *error);
-
 /* Settles the terms and the seeds of `play`, and enrols the maps. `path` is the store's. Fails if
- * another host is serving it. */
+ * another host is serving it, or if that would change a closed round. Without maps it only settles
+ * the terms. */
 bool round_set_up(RoundPlan *plan, const char *path, PlayOptions *play, const MapList *maps,
                   Error *error);
 

@@ -1,9 +1,11 @@
 #include "server/maps/map_source.h"
 
 #include "common/base/alloc.h"
+#include "common/base/hash_map.h"
 #include "server/games/games.h"
 #include "server/referee/recording/recorded_map.h"
 #include "server/support/file.h"
+#include "server/support/paths.h"
 
 #include <dirent.h>
 #include <inttypes.h>
@@ -219,26 +221,66 @@ void map_list_free(MapList *list) {
   *list = (MapList){0};
 }
 
-static int by_name_then_order(const void *left, const void *right) {
-  Map **a = *(Map * *const *)left;
-  Map **b = *(Map * *const *)right;
-  int order = strcmp((*a)->name, (*b)->name);
-  return order ? order : (a > b) - (a < b);
+Fingerprint map_fingerprint(const Map *map) {
+  Digest digest = digest_start();
+  digest_add(&digest, text_span(&map->source));
+  for (size_t i = 0; i < map->files.count; i++)
+    digest_add(&digest, text_span(&map->files.attachments[i].contents));
+  return digest_finish(&digest);
 }
 
-void map_list_tell_names_apart(const MapList *maps) {
-  Map ***sorted = NEW(Map **, maps->count);
-  for (size_t i = 0; i < maps->count; i++)
-    sorted[i] = &maps->maps[i];
-  qsort((void *)sorted, maps->count, sizeof *sorted, by_name_then_order);
-  for (size_t first = 0, i = 1; i < maps->count; i++) {
-    Map *map = *sorted[i];
-    if (strcmp(map->name, (*sorted[first])->name) != 0) {
-      first = i;
+/* How often these two strings have been seen together, this time included. */
+static uint64_t count_sighting(HashMap *seen, const char *first, const char *second) {
+  Digest digest = digest_start();
+  digest_add(&digest, span_of(first));
+  digest_add(&digest, span_of(second));
+  return ++*hash_map_at(seen, fingerprint_number(digest_finish(&digest)));
+}
+
+static bool is_repeat(HashMap *seen, const char *operand, const Map *map) {
+  char *shipped = is_recipe(operand) || exists(operand) ? NULL : shipped_path(operand);
+  char *place =
+      is_recipe(operand) ? alloc_string(operand) : path_resolve(shipped ? shipped : operand);
+  bool repeat = count_sighting(seen, place, "") > 1;
+  free(place);
+  free(shipped);
+  return repeat || (map && count_sighting(seen, map->name, map_fingerprint(map).hex) > 1);
+}
+
+void map_list_drop_repeats(MapList *list) {
+  HashMap seen = {0};
+  size_t kept = 0;
+  for (size_t i = 0; i < list->count; i++) {
+    if (is_repeat(&seen, list->operands[i], list->maps[i])) {
+      free(list->operands[i]);
+      map_free(list->maps[i]);
     } else {
-      free(map->name);
-      map->name = alloc_format("%s (%zu)", (*sorted[first])->name, i - first + 1);
+      list->operands[kept] = list->operands[i];
+      list->maps[kept++] = list->maps[i];
     }
   }
-  free((void *)sorted);
+  list->count = kept;
+  free(seen.entries);
+}
+
+void map_list_tell_names_apart(MapList *list) {
+  map_list_drop_repeats(list);
+  HashMap taken = {0};
+  uint64_t *numbers = NEW(uint64_t, list->count);
+  for (size_t i = 0; i < list->count; i++)
+    numbers[i] = count_sighting(&taken, list->maps[i]->name, "");
+  for (size_t i = 0; i < list->count; i++) {
+    Map *map = list->maps[i];
+    if (numbers[i] == 1)
+      continue;
+    char *name = NULL;
+    do {
+      free(name);
+      name = alloc_format("%s (%" PRIu64 ")", map->name, numbers[i]++);
+    } while (count_sighting(&taken, name, "") > 1);
+    free(map->name);
+    map->name = name;
+  }
+  free(numbers);
+  free(taken.entries);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/games/map.h"
+#include "server/support/fingerprint.h"
 
 #define MAP_OPERAND_HELP                                                                           \
   "A MAP is a file, a recording, a folder, a shipped map's name, a game's name (all its maps), "   \
@@ -11,6 +12,9 @@
 /* `operand` is a file, a shipped map's name ("canyon", "rover/canyon"), or GAME:STYLE:SEED for a
  * generated map. Errors start with the operand. */
 Map *map_open(const char *operand, Error *error);
+
+/* Of its source and the files that it names. */
+Fingerprint map_fingerprint(const Map *map);
 
 enum { MAP_LIST_LIMIT = 100000 };
 
@@ -27,8 +31,11 @@ bool map_list_open(MapList *list, const StringList *operands, Error *error);
 bool map_list_expand(MapList *list, const StringList *operands, Error *error);
 /* The same for a game's shipped maps, as "GAME/NAME". */
 bool map_list_shipped(MapList *list, const Game *game, Error *error);
-/* A store knows a map by its name, so the second "canyon" of an opened list becomes "canyon (2)".
- */
-void map_list_tell_names_apart(const MapList *maps);
+/* Keeps only the first mention of each file or recipe, and of opened maps with the same name and
+ * contents. */
+void map_list_drop_repeats(MapList *list);
+/* Does that to an opened list. A store knows a map by its name, so a second, different "canyon"
+ * then becomes "canyon (2)", or the next such name that no map has. */
+void map_list_tell_names_apart(MapList *list);
 
 void map_list_free(MapList *list);

@@ -1,9 +1,10 @@
 #include "server/net/relay_dial.h"
 
+#include <netinet/tcp.h>
 #include <sys/un.h>
 #include <unistd.h>
 
-enum { CONNECT_LIMIT_S = 10 };
+enum { CONNECT_LIMIT_S = 10, KEEPALIVE_S = 30 };
 
 /* Gives -1 and leaves errno on failure. */
 static int connect_to(const struct sockaddr *address, socklen_t size) {
@@ -12,6 +13,9 @@ static int connect_to(const struct sockaddr *address, socklen_t size) {
     return -1;
   setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &(struct timeval){.tv_sec = CONNECT_LIMIT_S},
              sizeof(struct timeval));
+  /* A team may wait for hours for an opponent, and routers forget a connection that is silent. */
+  setsockopt(fd, SOL_SOCKET, SO_KEEPALIVE, &(int){1}, sizeof(int));
+  setsockopt(fd, IPPROTO_TCP, TCP_KEEPIDLE, &(int){KEEPALIVE_S}, sizeof(int));
   if (!connect(fd, address, size))
     return fd;
   int cause = errno == EINPROGRESS ? ETIMEDOUT : errno;

@@ -121,6 +121,9 @@ Store *store_open(const char *given, StoreAccess mode, Error *error) {
   /* SQLite gives "", ":memory:" and "file:..." meanings of their own. */
   char *path = alloc_format("%s%s", *given == '/' ? "" : "./", given);
   char *folder = file_folder(path);
+  char *real = path_resolve(path);
+  store->folder = file_folder(real);
+  free(real);
   /* SQLite would try again read-only, and report only that the file is missing. */
   if (mode == STORE_WRITE ? access(folder, W_OK) : access(path, R_OK))
     query_fail(store, "%s", strerror(errno));
@@ -142,7 +145,13 @@ void store_close(Store *store) {
   disconnect(store);
   free(store->prepared);
   free(store->path);
+  free(store->folder);
   free(store);
+}
+
+void store_make_private(Store *store) {
+  if (!store->failed && chmod(sqlite3_db_filename(store->database, "main"), S_IRUSR | S_IWUSR))
+    query_fail(store, "cannot make it private, as a secret seed needs: %s", strerror(errno));
 }
 
 void store_set_patience(Store *store, int wait_ms) {

@@ -19,11 +19,44 @@ void standings_add_causes(Text *out, const Standing *standing) {
   }
 }
 
-void standings_add_notes(Text *out, const Standings *standings) {
+static void add_twins(Text *out, const Standings *standings) {
+  for (const Standing *last = standings->entries; last < standings->entries + standings->count;
+       last++) {
+    /* Only the last of a ring points back. */
+    if (!last->twin || last->twin > last)
+      continue;
+    text_add(out, "Identical results in every trial: ");
+    for (const Standing *each = last->twin; each != last; each = each->twin) {
+      text_add_printable(out, span_of(each->name));
+      text_add(out, ", ");
+    }
+    text_add_printable(out, span_of(last->name));
+    text_add(out, ".\n");
+  }
+}
+
+void standings_add_warnings(Text *out, const Standings *standings) {
   int64_t delayed = 0;
-  bool several_games = false;
-  for (size_t i = 0; i < standings->count; i++)
+  int64_t walkovers = 0;
+  for (size_t i = 0; i < standings->count; i++) {
     delayed += standings->entries[i].delayed;
+    walkovers += standings->entries[i].walkovers;
+  }
+  if (standings->missing)
+    text_format(out, "%s missing result (%" PRId64 ") counts as the worst score.\n",
+                standings->open ? "Unfinished: each" : "Each", standings->missing);
+  if (walkovers)
+    text_format(out, "Unplayed trials that go to a team because it turned up: %" PRId64 ".\n",
+                walkovers);
+  if (delayed)
+    text_format(out, "The server kept falling behind in some trials (%" PRId64 "); %s.\n", delayed,
+                standings->has_teams ? "those used up no attempt"
+                                     : "the same tournament command plays those again");
+  add_twins(out, standings);
+}
+
+void standings_add_notes(Text *out, const Standings *standings) {
+  bool several_games = false;
   for (size_t i = 1; i < standings->map_count; i++)
     several_games |= strcmp(standings->maps[i].game, standings->maps[0].game) != 0;
   if (standings->cut)
@@ -32,14 +65,7 @@ void standings_add_notes(Text *out, const Standings *standings) {
     text_add(out, "A score is the sum of the entry's places on each map and seed.\n");
   else if (several_games)
     text_add(out, "These games score on different scales; --by-place weighs all maps alike.\n");
-  if (standings->missing)
-    text_format(out, "Unfinished: each missing result (%" PRId64 ") counts as the worst score.\n",
-                standings->missing);
-  if (delayed)
-    text_format(out,
-                "The server kept falling behind in some trials (%" PRId64
-                "); the same tournament command plays those again.\n",
-                delayed);
+  standings_add_warnings(out, standings);
 }
 
 static void add_table_row(Columns *table, const Standings *standings, const Standing *standing) {
@@ -130,7 +156,7 @@ void standings_add_csv(Text *out, const Standings *standings) {
   }
 }
 
-static void add_json_line(Text *out, const Standings *standings, const Standing *each) {
+static void add_json_object(Text *out, const Standings *standings, const Standing *each) {
   json_begin_object(out, NULL);
   json_write_integer(out, "rank", each->rank);
   json_write_string(out, "bot", each->name);
@@ -143,6 +169,8 @@ static void add_json_line(Text *out, const Standings *standings, const Standing 
     json_write_integer(out, "heat", (int64_t)each->maps);
   json_write_integer(out, "trials", each->played);
   json_write_integer(out, "planned", each->planned);
+  if (each->walkovers)
+    json_write_integer(out, "walkovers", each->walkovers);
   json_write_integer(out, "runs", each->runs);
   json_write_integer(out, "successes", each->successes);
   json_write_integer(out, "faults", each->faults);
@@ -151,15 +179,39 @@ static void add_json_line(Text *out, const Standings *standings, const Standing 
     json_write_integer(out, each->causes[i].outcome, each->causes[i].runs);
   json_end_object(out);
   json_write_string(out, "reason", each->fault);
+  json_write_string(out, "same_as", each->twin ? each->twin->name : NULL);
   json_begin_object(out, "maps");
   for (size_t map = 0; map < each->maps; map++)
     json_write_number(out, standings->maps[map].name,
                       each->by_map[map].played ? each->by_map[map].score : NAN);
   json_end_object(out);
-  json_end_line(out);
+  json_end_object(out);
 }
 
 void standings_add_json(Text *out, const Standings *standings) {
+  for (size_t i = 0; i < standings->count; i++) {
+    add_json_object(out, standings, &standings->entries[i]);
+    text_add_char(out, '\n');
+  }
+}
+
+void standings_add_json_array(Text *out, const Standings *standings) {
+  json_begin_array(out, NULL);
   for (size_t i = 0; i < standings->count; i++)
-    add_json_line(out, standings, &standings->entries[i]);
+    add_json_object(out, standings, &standings->entries[i]);
+  json_end_array(out);
+  text_add_char(out, '\n');
+}
+
+void standings_add_trial_json(Text *out, const Standings *standings, const ResultLine *result) {
+  size_t start = out->length;
+  result_line_add_json(out, result);
+  /* Inside a string the quotes would be escaped, so this can only be the member. */
+  static const char seed[] = ",\"seed\":\"0\"";
+  char *found = standings->concealed ? strstr(out->data + start, seed) : NULL;
+  if (found) {
+    memmove(found, found + strlen(seed), strlen(found + strlen(seed)));
+    text_truncate(out, out->length - strlen(seed));
+  }
+  text_add_char(out, '\n');
 }

@@ -1,11 +1,12 @@
 #include "server/results/merge.h"
 
 #include "common/base/alloc.h"
+#include "server/results/settings.h"
 #include "server/results/trial_rows.h"
 
 /* The columns of a trial, and then those of one of its seats. */
 enum { MAP, SEED, FIRST_ENTRY, SECOND_ENTRY, ATTEMPT, ID, RUNS, DELAYED, ENDED, RECORDING };
-enum { TRIAL = RECORDING + 1, SEAT, ENTRY, SCORE };
+enum { TRIAL = RECORDING + 2, SEAT, ENTRY, SCORE };
 
 typedef struct Renumbering {
   int64_t from, to;
@@ -53,25 +54,27 @@ static Renumberings copy_versions(Store *target, Store *source, const char *sele
   " ON CONFLICT (name, fingerprint) DO UPDATE SET since_ms = max(since_ms, ?5), "                  \
   "counts = iif((?5, ?4) > (since_ms, counts), ?4, counts) RETURNING id"
 
-static bool insert_trial(Store *target, const TrialKey *key, int64_t id, sqlite3_stmt *row) {
-  QUERY(target, INSERT_TRIAL, "iiiiiiiiis", KEY_VALUES(key), id, sqlite3_column_int64(row, RUNS),
-        sqlite3_column_int64(row, DELAYED), sqlite3_column_int64(row, ENDED),
-        sqlite3_column_text(row, RECORDING));
-  return sqlite3_changes(target->database);
+static bool is_later_play(Store *target, const TrialKey *key, sqlite3_stmt *row) {
+  return QUERY(target,
+               "SELECT (NOT delayed, ended_ms, score) < (NOT ?6, ?7, ?8) "
+               "FROM trials CROSS JOIN seats ON trial = id AND seat = 0 WHERE " HAS_KEY,
+               "iiiiiiid", KEY_VALUES(key), sqlite3_column_int64(row, DELAYED),
+               sqlite3_column_int64(row, ENDED), sqlite3_column_double(row, SCORE));
 }
 
 /* `row` is that of its first seat. False if the target has a play of it that is no older. */
-static bool copy_trial(Store *target, const TrialKey *key, int64_t id, sqlite3_stmt *row) {
-  if (insert_trial(target, key, id, row))
-    return true;
-  if (!QUERY(target,
-             "SELECT (NOT delayed, ended_ms, score) < (NOT ?6, ?7, ?8) "
-             "FROM trials CROSS JOIN seats ON trial = id AND seat = 0 WHERE " HAS_KEY,
-             "iiiiiiid", KEY_VALUES(key), sqlite3_column_int64(row, DELAYED),
-             sqlite3_column_int64(row, ENDED), sqlite3_column_double(row, SCORE)))
-    return false;
-  store_remove_trial(target, key);
-  return insert_trial(target, key, id, row);
+static bool copy_trial(Store *target, const Store *source, const TrialKey *key, int64_t id,
+                       sqlite3_stmt *row) {
+  char *recording = store_find_recording(source, row, RECORDING);
+  TrialRow trial = {id, sqlite3_column_int64(row, RUNS), sqlite3_column_int64(row, DELAYED),
+                    sqlite3_column_int64(row, ENDED), recording};
+  bool taken = store_insert_trial(target, key, &trial);
+  if (!taken && is_later_play(target, key, row)) {
+    store_remove_trial(target, key);
+    taken = store_insert_trial(target, key, &trial);
+  }
+  free(recording);
+  return taken;
 }
 
 static void copy_seat(Store *target, int64_t id, int64_t entry, sqlite3_stmt *row) {
@@ -102,7 +105,7 @@ static int64_t copy_results(Store *target, Store *source) {
           {renumbered(row, FIRST_ENTRY, &entries), renumbered(row, SECOND_ENTRY, &entries)},
           sqlite3_column_int64(row, ATTEMPT)};
       id += taken;
-      taken = copy_trial(target, &key, id, row);
+      taken = copy_trial(target, source, &key, id, row);
     }
     if (taken)
       copy_seat(target, id, renumbered(row, ENTRY, &entries), row);
@@ -113,18 +116,57 @@ static int64_t copy_results(Store *target, Store *source) {
   return added;
 }
 
+static void copy_rows(Store *target, Store *source, const char *select, const char *insert) {
+  for (sqlite3_stmt *row = query_start(source, select, ""); query_next(source, row);)
+    query_finish(target, bind_row(target, insert, row));
+}
+
+static bool is_hosted(Store *store) {
+  return QUERY(store,
+               "SELECT value = '" HOSTED_FORMAT "' FROM rules WHERE name = '" FORMAT_RULE "'", "");
+}
+
+/* Two hosted stores would each have allowed a team all its attempts, and may disagree on tokens. */
+static bool check_hosting(Store *target, Store *source, Error *error) {
+  bool is_used =
+      QUERY(target, "SELECT EXISTS (SELECT * FROM rules) OR EXISTS (SELECT * FROM settings)", "");
+  if (is_used && (is_hosted(source) || is_hosted(target)))
+    return FAIL(error,
+                "a hosted round can be copied into a new store, but not joined with another");
+  if (is_hosted(source))
+    store_make_private(target);
+  return true;
+}
+
+/* With two seeds, each entry would lack the trials that the other store's entries played. */
+static bool check_secret_seeds(Store *target, Store *source, Error *error) {
+  Seed own, other;
+  if (!settings_secret_seed(target, &own, error) || !settings_secret_seed(source, &other, error))
+    return false;
+  if (other.given && !own.given)
+    store_make_private(target);
+  return !own.given || !other.given || own.value == other.value ||
+         FAIL(error, "it drew another secret seed; stores that are to be merged start as copies of "
+                     "one store, or as shards of the same entries and maps, or with a --seed");
+}
+
 static bool copy_store(Store *target, Store *source, int64_t *added, Error *error) {
   /* One snapshot, though its shard may still be playing. */
   query_script(source, "BEGIN");
+  bool ok = check_hosting(target, source, error);
   sqlite3_stmt *row = query_start(source, "SELECT * FROM rules", "");
-  while (query_next(source, row)) {
-    if (!store_agree(target, query_text(row, 0), query_text(row, 1), error)) {
-      error_prefix(error, "cannot merge %s", source->path);
-      return false;
-    }
+  while (query_next(source, row))
+    ok = ok && store_agree(target, query_text(row, 0), query_text(row, 1), error);
+  if (!ok || !check_secret_seeds(target, source, error)) {
+    error_prefix(error, "cannot merge %s", source->path);
+    return false;
   }
-  for (row = query_start(source, "SELECT * FROM seeds", ""); query_next(source, row);)
-    query_finish(target, bind_row(target, "INSERT OR IGNORE INTO seeds VALUES (?, ?)", row));
+  copy_rows(target, source, "SELECT * FROM seeds", "INSERT OR IGNORE INTO seeds VALUES (?, ?)");
+  copy_rows(target, source, "SELECT * FROM teams", "INSERT INTO teams VALUES (?, ?, ?)");
+  copy_rows(target, source, "SELECT * FROM terms", "INSERT INTO terms VALUES (?, ?, ?, ?, ?, ?)");
+  copy_rows(target, source, "SELECT * FROM settings",
+            "INSERT INTO settings VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE "
+            "SET value = ?2, since_ms = ?3 WHERE (?3, ?2) > (since_ms, value)");
   *added += copy_results(target, source);
   return query_ok(source, error) && query_ok(target, error);
 }

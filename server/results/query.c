@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <time.h>
 
 void query_fail(Store *store, const char *format, ...) {
   if (store->failed)
@@ -94,4 +95,10 @@ void query_script(Store *store, const char *sql) {
 const char *query_text(sqlite3_stmt *statement, int column) {
   const unsigned char *text = sqlite3_column_text(statement, column);
   return text ? (const char *)text : "";
+}
+
+int64_t query_now_ms(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_REALTIME, &now);
+  return now.tv_sec * INT64_C(1000) + now.tv_nsec / 1000000;
 }

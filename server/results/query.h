@@ -14,8 +14,8 @@ typedef struct Prepared {
 struct Store {
   sqlite3 *database;
   char *path;
-
-  int depth; /* of store_begin() */
+  char *folder; /* resolved */
+  int depth;    /* of store_begin() */
   Prepared *prepared;
   size_t prepared_count, prepared_capacity;
   bool failed;
@@ -41,6 +41,12 @@ void query_script(Store *store, const char *sql);
 const char *query_text(sqlite3_stmt *statement, int column);
 
 __attribute__((format(printf, 2, 3))) void query_fail(Store *store, const char *format, ...);
+
+/* Entries, maps, settings and trials carry this time, so that a merge can keep the newer of two. */
+int64_t query_now_ms(void);
+
+/* Before a secret is written: only its owner may then read the file. */
+void store_make_private(Store *store);
 
 /* Reports a failure since the last call, and forgets it. */
 bool query_ok(Store *store, Error *error);

@@ -14,6 +14,5 @@ typedef struct Contender {
   double samples[SAMPLE_LIMIT]; /* its scores on what all contenders played, in SCORE_UNITS */
 } Contender;
 
-/* Sorts the field, best first, and sets each one's score, gap, margin and ranks. Uses up the
- * samples. */
+/* Sorts the field, best first, and sets each one's score, gap, margin and ranks. */
 void ranking_settle(Contender *field, size_t count, int64_t samples);

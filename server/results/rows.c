@@ -1,6 +1,8 @@
 #include "server/results/rows.h"
 
-#include "server/results/query.h"
+#include "server/results/trial_rows.h"
+
+#include <stdlib.h>
 
 enum {
   GAME,
@@ -16,6 +18,7 @@ enum {
   FAULT,
   LOG,
   RECORDING,
+  RELATIVE_RECORDING,
   RUNS,
   DELAYED,
   RULES
@@ -39,35 +42,38 @@ static ResultLine read_row(sqlite3_stmt *row) {
                       .failures = query_text(row, FAILURES),
                       .fault = text_or_null(row, FAULT),
                       .log = text_or_null(row, LOG),
-                      .recording = text_or_null(row, RECORDING),
                       .runs_json = query_text(row, RUNS),
                       .delayed = sqlite3_column_int(row, DELAYED)};
 }
 
-bool store_visit_results(Store *store, ResultVisitor *visit, void *context, Error *error) {
+bool store_visit_results(Store *store, const Standings *standings, ResultVisitor *visit,
+                         void *context, Error *error) {
   bool ok = true;
-  sqlite3_stmt *cases = query_start(store,
-                                    "SELECT id, seed FROM maps JOIN seeds ON map_name = name WHERE "
-                                    "counts ORDER BY position, name, seed",
-                                    "");
-  while (ok && query_next(store, cases)) {
+  for (const StandingsMap *map = standings->maps;
+       ok && map < standings->maps + standings->map_count; map++) {
     sqlite3_stmt *row = query_start(
         store,
-        "SELECT game, maps.name, own.name, other.name, seed, seat, attempt, score, "
-        "ifnull(cpu_s, -1), "
-        "failures, fault, log, recording, runs_json, delayed, "
+        "SELECT game, ?3, own.name, other.name, iif(?2, 0, trials.seed), seat, attempt, score, "
+        "ifnull(cpu_s, -1), failures, iif(?2, NULL, fault), iif(?2, NULL, log), "
+        "iif(?2, NULL, recording), relative_recording, iif(?2, (SELECT "
+        "json_group_array(json_remove(value, '$.reason')) FROM json_each(runs_json)), runs_json), "
+        "delayed, "
         "ifnull((SELECT value FROM rules WHERE name = game || '" RULE_SET_SUFFIX "'), 'standard') "
-        "FROM results JOIN maps ON maps.id = map JOIN entries own ON own.id = entry "
-        "LEFT JOIN entries other ON other.id = opponent "
-        "WHERE map = ? AND seed = ? AND own.counts AND ifnull(other.counts, 1) "
-        "ORDER BY own.name, other.name, seat, attempt",
-        "ii", sqlite3_column_int64(cases, 0), sqlite3_column_int64(cases, 1));
+        "FROM maps CROSS JOIN seeds ON map_name = maps.name "
+        "CROSS JOIN trials ON map = maps.id AND trials.seed = seeds.seed "
+        "CROSS JOIN seats ON trial = trials.id JOIN entries own ON own.id = entry "
+        "LEFT JOIN entries other ON other.id = iif(seat, first_entry, second_entry) "
+        "WHERE maps.id = ?1 AND own.counts AND ifnull(other.counts, 1) "
+        "ORDER BY seeds.seed, own.name, other.name, seat, attempt",
+        "iis", map->id, (int64_t)standings->concealed, map->name);
     while (ok && query_next(store, row)) {
       ResultLine result = read_row(row);
+      char *recording = store_find_recording(store, row, RECORDING);
+      result.recording = recording;
       ok = visit(context, &result, error);
+      free(recording);
     }
     sqlite3_reset(row);
   }
-  sqlite3_reset(cases);
   return ok && query_ok(store, error);
 }

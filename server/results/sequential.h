@@ -10,17 +10,19 @@ enum {
   PAIRS_BEFORE_STOPPING = 20,
   /* Fewer than this all fall to one side by chance too often, whatever their sizes. */
   LEAST_UNEQUAL_PAIRS = 7,
+  /* This many ties are what a bot that crashes once in 30 trials often gives. */
+  TOO_FEW_TIES = 30,
 };
 
-/* Set the first three, and add pairs. */
+/* Set the first two, and add pairs. */
 typedef struct Sequential {
   int64_t budget;              /* the number of pairs after which it ends anyway */
-  int64_t pairs_for_tie;       /* before that many it does not call the bots equal */
   double margin;               /* a difference within this share of the baseline's mean is none */
   int64_t pairs, wins, losses; /* the candidate's */
   double baseline_mean;
-  double difference; /* the mean of candidate minus baseline: below 0 is better */
-  double spread;     /* the sum of the squared distances from that mean */
+  double difference;      /* the mean of candidate minus baseline: below 0 is better */
+  double spread;          /* the sum of the squared distances from that mean */
+  double lowest, highest; /* of the differences, and of 0 */
 } Sequential;
 
 typedef enum Verdict { VERDICT_UNCLEAR, VERDICT_BETTER, VERDICT_WORSE, VERDICT_EQUAL } Verdict;
@@ -28,9 +30,13 @@ typedef enum Verdict { VERDICT_UNCLEAR, VERDICT_BETTER, VERDICT_WORSE, VERDICT_E
 typedef struct Finding {
   Verdict verdict;
   double low, high; /* the difference's interval, of at least 95 %; infinite with too few pairs */
+  bool by_count;    /* the verdict rests on the count of wins, since the interval holds 0 */
 } Finding;
 
 void sequential_add(Sequential *test, double baseline, double candidate);
 
 /* Stop at the first verdict that is not VERDICT_UNCLEAR, or when the budget is spent. */
 Finding sequential_finding(const Sequential *test);
+
+/* The largest share of all possible pairs that these may have missed altogether. */
+double sequential_unseen_share(const Sequential *test);

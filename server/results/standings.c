@@ -3,6 +3,8 @@
 #include "common/base/alloc.h"
 #include "server/results/query.h"
 #include "server/results/ranking.h"
+#include "server/results/settings.h"
+#include "server/results/twins.h"
 
 #include <math.h>
 
@@ -15,6 +17,7 @@ typedef struct SeedTotal {
   Contender *contender;
   double score; /* in SCORE_UNITS */
   int64_t played;
+  int64_t met[TURNOUT_KINDS]; /* of those, against entries with each turnout */
 } SeedTotal;
 
 typedef struct Reader {
@@ -24,6 +27,7 @@ typedef struct Reader {
   SeedTotal *totals; /* theirs, by id */
   size_t count;
   int64_t samples;
+  int64_t turnouts[TURNOUT_KINDS]; /* how many of them have each */
 } Reader;
 
 static void read_rules(Store *store, Standings *standings) {
@@ -34,6 +38,25 @@ static void read_rules(Store *store, Standings *standings) {
     if (!strcmp(query_text(row, 0), CUT_RULE))
       standings->cut = fmin(fmax(sqlite3_column_double(row, 1), 0), 1);
   }
+}
+
+static void read_settings(Store *store, Standings *standings) {
+  sqlite3_stmt *row = query_start(
+      store, "SELECT value FROM settings WHERE name = '" TITLE_SETTING "' AND value != ''", "");
+  while (query_next(store, row)) {
+    free(standings->title);
+    standings->title = alloc_string(query_text(row, 0));
+  }
+  if (standings->measure == AS_STORED)
+    standings->measure = QUERY(store,
+                               "SELECT value = '" RANKING_BY_PLACE
+                               "' FROM settings WHERE name = '" RANKING_SETTING "'",
+                               "")
+                             ? BY_PLACE
+                             : BY_SCORE;
+  standings->has_teams =
+      QUERY(store, "SELECT EXISTS (SELECT * FROM terms) OR EXISTS (SELECT * FROM teams)", "");
+  standings->open = standings->has_teams && !QUERY(store, "SELECT closed FROM terms", "");
 }
 
 static void read_field(Store *store, Standings *standings) {
@@ -52,12 +75,16 @@ static void read_field(Store *store, Standings *standings) {
                        .worst_score = sqlite3_column_double(row, 4)};
   }
   capacity = 0;
-  row = query_start(store, "SELECT name, id FROM entries WHERE counts ORDER BY name", "");
+  row = query_start(store,
+                    "SELECT name, id, ifnull(turnout, 0) FROM entries LEFT JOIN teams USING (name) "
+                    "WHERE counts ORDER BY name",
+                    "");
   while (query_next(store, row)) {
     RESERVE(standings->entries, capacity, standings->count + 1);
     standings->entries[standings->count++] =
         (Standing){.name = alloc_string(query_text(row, 0)),
                    .id = sqlite3_column_int64(row, 1),
+                   .turnout = (unsigned)sqlite3_column_int(row, 2) % TURNOUT_KINDS,
                    .by_map = NEW(MapScore, standings->map_count)};
     if (standings->count > ENTRY_LIMIT ||
         standings->count * standings->map_count > STANDINGS_CELL_LIMIT)
@@ -98,20 +125,27 @@ static void count_failure(Standing *standing, Span outcome) {
 /* Beside min(), SQLite takes the other columns from the row of the best attempt. Only a solo map
  * has several attempts, and there the rows come in their groups without sorting. */
 static void read_results(Reader *reader, const StandingsMap *map, int64_t seed) {
-  enum { ENTRY, OPPONENT, SCORE, RUNS, FAILURES, FAULT, DELAYED };
+  enum { ENTRY, OPPONENT, SCORE, RUNS, FAILURES, FAULT, DELAYED, SEAT, RUNS_JSON };
   sqlite3_stmt *row = query_start(
       reader->store,
-      map->seats > 1 ? "SELECT entry, opponent, score, runs, failures, fault, delayed FROM results "
-                       "WHERE map = ? AND seed = ?"
-                     : "SELECT entry, 0, min(score), runs, failures, fault, delayed "
-                       "FROM trials CROSS JOIN seats ON trial = id "
-                       "WHERE map = ? AND seed = ? GROUP BY first_entry",
+      map->seats > 1
+          ? "SELECT entry, opponent, score, runs, failures, fault, delayed, seat, runs_json "
+            "FROM results "
+            "WHERE map = ? AND seed = ?"
+          : "SELECT entry, 0, min(score), runs, failures, fault, delayed, seat, runs_json "
+            "FROM trials CROSS JOIN seats ON trial = id "
+            "WHERE map = ? AND seed = ? GROUP BY first_entry",
       "ii", map->id, seed);
   while (query_next(reader->store, row)) {
     SeedTotal *total = find_total(reader, sqlite3_column_int64(row, ENTRY));
-    if (!total || (map->seats > 1 && !find_total(reader, sqlite3_column_int64(row, OPPONENT))))
+    SeedTotal *opponent =
+        map->seats > 1 ? find_total(reader, sqlite3_column_int64(row, OPPONENT)) : total;
+    if (!total || !opponent)
       continue;
     Standing *standing = total->contender->standing;
+    total->met[opponent->contender->standing->turnout]++;
+    standing->results_hash += twins_hash(map->id, seed, sqlite3_column_int(row, SEAT),
+                                         span_of(query_text(row, RUNS_JSON)));
     total->score += round(sqlite3_column_double(row, SCORE) * SCORE_UNITS);
     total->played++;
     standing->runs += sqlite3_column_int(row, RUNS);
@@ -138,13 +172,31 @@ static void turn_scores_into_places(Reader *reader) {
   qsort(totals, reader->count, sizeof(SeedTotal), by_id);
 }
 
+/* Gives how many of its unplayed trials the entry wins or shares, and adds their score. */
+static int64_t award_walkovers(const Reader *reader, const StandingsMap *map, SeedTotal *total) {
+  Standing *standing = total->contender->standing;
+  int64_t awarded = 0;
+  for (Turnout other = TURNOUT_NONE; other < standing->turnout; other++)
+    awarded += map->seats * reader->turnouts[other] - total->met[other];
+  if (standing->turnout == TURNOUT_WAITED) {
+    int64_t shared =
+        map->seats * (reader->turnouts[TURNOUT_WAITED] - 1) - total->met[TURNOUT_WAITED];
+    total->score += (double)shared * round(map->worst_score * SCORE_UNITS / 2);
+    awarded += shared;
+  }
+  standing->walkovers += awarded;
+  standing->by_map[map - reader->standings->maps].played += awarded;
+  return awarded;
+}
+
 static void read_seed(Reader *reader, size_t map_index, int64_t seed) {
   Standings *standings = reader->standings;
   const StandingsMap *map = &standings->maps[map_index];
   int64_t planned = map->seats > 1 ? 2 * ((int64_t)reader->count - 1) : 1;
   read_results(reader, map, seed);
   for (SeedTotal *total = reader->totals; total < reader->totals + reader->count; total++) {
-    int64_t missing = planned > total->played ? planned - total->played : 0;
+    int64_t settled = total->played + (map->seats > 1 ? award_walkovers(reader, map, total) : 0);
+    int64_t missing = planned > settled ? planned - settled : 0;
     total->score += (double)missing * round(map->worst_score * SCORE_UNITS);
     standings->missing += missing;
   }
@@ -232,8 +284,10 @@ static void rank_and_sort(Store *store, Standings *standings) {
                    .field = NEW(Contender, standings->count),
                    .totals = NEW(SeedTotal, standings->count),
                    .count = standings->count};
-  for (size_t i = 0; i < standings->count; i++)
+  for (size_t i = 0; i < standings->count; i++) {
     reader.field[i].standing = &standings->entries[i];
+    reader.turnouts[standings->entries[i].turnout]++;
+  }
   rank(&reader);
   free(reader.field);
   free(reader.totals);
@@ -241,22 +295,37 @@ static void rank_and_sort(Store *store, Standings *standings) {
   for (Standing *each = standings->entries; each < standings->entries + standings->count; each++)
     if (each->causes)
       qsort(each->causes, each->cause_count, sizeof(Cause), commonest_first);
+  twins_link(standings);
 }
 
 bool standings_read(Standings *standings, Store *store, Measure measure, Error *error) {
-  *standings = (Standings){.measure = measure};
+  *standings = (Standings){.measure = measure, .title = alloc_string("Standings")};
   /* One snapshot, though a tournament may be writing. */
   query_script(store, "SAVEPOINT standings");
   read_rules(store, standings);
+  read_settings(store, standings);
   /* Heats were decided by scores. */
   if (standings->cut)
     standings->measure = BY_SCORE;
   read_field(store, standings);
   if (standings->count && !store->failed)
     rank_and_sort(store, standings);
+  standings->open |= !standings->has_teams && standings->missing;
   bool ok = query_ok(store, error);
   sqlite3_exec(store->database, "RELEASE standings", NULL, NULL, NULL);
   return ok;
+}
+
+void standings_conceal(Standings *standings) {
+  standings->concealed = true;
+  for (size_t i = 0; i < standings->map_count; i++) {
+    free(standings->maps[i].name);
+    standings->maps[i].name = alloc_format("%s %zu", standings->maps[i].game, i + 1);
+  }
+  for (size_t i = 0; i < standings->count; i++) {
+    free(standings->entries[i].fault);
+    standings->entries[i].fault = NULL;
+  }
 }
 
 void standings_free(Standings *standings) {
@@ -275,6 +344,7 @@ void standings_free(Standings *standings) {
   }
   free(standings->entries);
   free(standings->maps);
+  free(standings->title);
   text_free(&standings->rules);
   *standings = (Standings){0};
 }

@@ -1,16 +1,9 @@
 #include "common/base/alloc.h"
+#include "common/base/strings.h"
+#include "server/maps/map_source.h"
 #include "server/results/trial_rows.h"
-#include "server/support/fingerprint.h"
 
 #include <math.h>
-#include <time.h>
-
-/* Entries, maps and trials carry this time, so that a merge can keep the newer of two. */
-static int64_t now_ms(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_REALTIME, &now);
-  return now.tv_sec * INT64_C(1000) + now.tv_nsec / 1000000;
-}
 
 bool store_agree(Store *store, const char *rule, const char *value, Error *error) {
   store_begin(store);
@@ -46,19 +39,11 @@ bool store_enrol_entry(Store *store, const char *name, const char *fingerprint, 
                        Error *error) {
   store_begin(store);
   enrolled->changed = QUERY(store, DIFFERS_FROM_LAST_VERSION("entries"), "ss", name, fingerprint);
-  QUERY(store, RETIRE_OTHER_VERSIONS("entries"), "ssi", name, fingerprint, now_ms());
+  QUERY(store, RETIRE_OTHER_VERSIONS("entries"), "ssi", name, fingerprint, query_now_ms());
   enrolled->id = QUERY(
       store, "INSERT INTO entries VALUES (NULL, ?1, ?2, 1, ?3)" RESTORE_VERSION " RETURNING id",
-      "ssi", name, fingerprint, now_ms());
+      "ssi", name, fingerprint, query_now_ms());
   return store_end(store, true, error);
-}
-
-static Fingerprint map_fingerprint(const Map *map) {
-  Digest digest = digest_start();
-  digest_add(&digest, text_span(&map->source));
-  for (size_t i = 0; i < map->files.count; i++)
-    digest_add(&digest, text_span(&map->files.attachments[i].contents));
-  return digest_finish(&digest);
 }
 
 /* That of a bot that never starts. */
@@ -79,23 +64,44 @@ bool store_enrol_map(Store *store, const Map *map, size_t position, uint64_t fir
   Fingerprint fingerprint = map_fingerprint(map);
   enrolled->changed =
       QUERY(store, DIFFERS_FROM_LAST_VERSION("maps"), "ss", map->name, fingerprint.hex);
-  QUERY(store, RETIRE_OTHER_VERSIONS("maps"), "ssi", map->name, fingerprint.hex, now_ms());
+  QUERY(store, RETIRE_OTHER_VERSIONS("maps"), "ssi", map->name, fingerprint.hex, query_now_ms());
   enrolled->id =
       QUERY(store,
             "INSERT INTO maps VALUES (NULL, ?1, ?2, 1, ?3, ?4, ?5, ?6, ?7)" RESTORE_VERSION
             ", position = ?4 RETURNING id",
-            "ssiisid", map->name, fingerprint.hex, now_ms(), (int64_t)position, map->game->name,
-            (int64_t)map->facts.seats, worst_trial_score(map));
+            "ssiisid", map->name, fingerprint.hex, query_now_ms(), (int64_t)position,
+            map->game->name, (int64_t)map->facts.seats, worst_trial_score(map));
   for (int64_t i = 0; i < seeds; i++)
     QUERY(store, "INSERT OR IGNORE INTO seeds VALUES (?1, ?2)", "si", map->name,
           (int64_t)(first_seed + (uint64_t)i));
   return store_end(store, true, error);
 }
 
+bool store_compare_maps(Store *store, Map *const *maps, size_t count, Text *differing,
+                        Error *error) {
+  Strings given = {0};
+  for (size_t i = 0; i < count; i++) {
+    strings_add(&given, maps[i]->name);
+    if (!QUERY(store, "SELECT counts FROM maps WHERE name = ? AND fingerprint = ?", "ss",
+               maps[i]->name, map_fingerprint(maps[i]).hex))
+      text_add_listed(differing, maps[i]->name);
+  }
+  sqlite3_stmt *row =
+      query_start(store, "SELECT name FROM maps WHERE counts ORDER BY position", "");
+  bool has_maps = false;
+  for (; query_next(store, row); has_maps = true)
+    if (!strings_have(&given, query_text(row, 0)))
+      text_add_listed(differing, query_text(row, 0));
+  if (!has_maps)
+    text_truncate(differing, 0);
+  strings_free(&given);
+  return query_ok(store, error);
+}
+
 bool store_withdraw_all(Store *store, Error *error) {
   store_begin(store);
-  QUERY(store, "UPDATE entries SET counts = 0, since_ms = ?1 WHERE counts", "i", now_ms());
-  QUERY(store, "UPDATE maps SET counts = 0, since_ms = ?1 WHERE counts", "i", now_ms());
+  QUERY(store, "UPDATE entries SET counts = 0, since_ms = ?1 WHERE counts", "i", query_now_ms());
+  QUERY(store, "UPDATE maps SET counts = 0, since_ms = ?1 WHERE counts", "i", query_now_ms());
   QUERY(store, "DELETE FROM seeds", "");
   return store_end(store, true, error);
 }
@@ -148,6 +154,36 @@ void store_remove_trial(Store *store, const TrialKey *key) {
   QUERY(store, "DELETE FROM trials WHERE " HAS_KEY, "iiiii", KEY_VALUES(key));
 }
 
+/* Both are resolved. */
+static char *path_from_folder(const char *folder, const char *path) {
+  size_t shared = strcmp(folder, "/") ? strlen(folder) : 0;
+  Text relative = {0};
+  while (shared && (strncmp(folder, path, shared) != 0 || path[shared] != '/')) {
+    shared = (size_t)((const char *)memrchr(folder, '/', shared) - folder);
+    text_add(&relative, "../");
+  }
+  text_add(&relative, path + shared + (path[shared] == '/'));
+  return relative.data;
+}
+
+bool store_insert_trial(Store *store, const TrialKey *key, const TrialRow *row) {
+  char *relative = row->recording ? path_from_folder(store->folder, row->recording) : NULL;
+  QUERY(store, "INSERT OR IGNORE INTO trials VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "iiiiiiiiiss", KEY_VALUES(key), row->id, row->runs, row->delayed, row->ended_ms,
+        row->recording, relative);
+  free(relative);
+  return sqlite3_changes(store->database);
+}
+
+char *store_find_recording(const Store *store, sqlite3_stmt *row, int column) {
+  if (sqlite3_column_type(row, column) == SQLITE_NULL)
+    return NULL;
+  char *beside = alloc_format("%s/%s", store->folder, query_text(row, column + 1));
+  char *found = *query_text(row, column + 1) ? realpath(beside, NULL) : NULL;
+  free(beside);
+  return found ? found : alloc_string(query_text(row, column));
+}
+
 bool store_add_trial(Store *store, const StoredTrial *trial, Error *error) {
   store_begin(store);
   int64_t id = store_next_trial_id(store);
@@ -160,8 +196,9 @@ bool store_add_trial(Store *store, const StoredTrial *trial, Error *error) {
   else
     store_remove_trial(store, &key);
   char *recording = trial->recording ? realpath(trial->recording, NULL) : NULL;
-  QUERY(store, INSERT_TRIAL, "iiiiiiiiis", KEY_VALUES(&key), id, (int64_t)trial->map->facts.runs,
-        (int64_t)trial->delayed, now_ms(), recording);
+  store_insert_trial(
+      store, &key,
+      &(TrialRow){id, trial->map->facts.runs, trial->delayed, query_now_ms(), recording});
   free(recording);
   for (int seat = 0; seat < trial->map->facts.seats; seat++)
     add_seat(store, trial, id, seat);

@@ -7,6 +7,10 @@ typedef struct Store Store;
 
 enum { STORE_VERSION = 2, STORE_PATIENCE_MS = 60000, ENTRY_LIMIT = 10000, STORED_LOG_LIMIT = 4096 };
 
+/* The rule that says what kind of contest it is, and its value for a hosted round. */
+#define FORMAT_RULE "format"
+#define HOSTED_FORMAT "hosted"
+
 /* After a game's name, these name the rules that hold its rule set and its rules version. */
 #define RULE_SET_SUFFIX " rules"
 #define RULES_VERSION_SUFFIX " rules version"
@@ -52,6 +56,11 @@ bool store_enrol_entry(Store *store, const char *name, const char *fingerprint, 
  * Standings list maps by `position`. */
 bool store_enrol_map(Store *store, const Map *map, size_t position, uint64_t first_seed,
                      int64_t seeds, Enrolled *enrolled, Error *error);
+
+/* Lists the names of the maps in which these differ from those in the standings, if there are any:
+ * the new, the changed and the missing. */
+bool store_compare_maps(Store *store, Map *const *maps, size_t count, Text *differing,
+                        Error *error);
 
 /* Takes all entries, maps and seeds out of the standings, until they are enrolled again. */
 bool store_withdraw_all(Store *store, Error *error);

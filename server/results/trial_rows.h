@@ -3,7 +3,6 @@
 
 #include "server/results/query.h"
 
-#define INSERT_TRIAL "INSERT OR IGNORE INTO trials VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 #define INSERT_SEAT "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
 
 /* A condition, and the five arguments that go with it. */
@@ -14,3 +13,16 @@
 /* Ids rise in the order in which trials are stored. */
 int64_t store_next_trial_id(Store *store);
 void store_remove_trial(Store *store, const TrialKey *key);
+
+typedef struct TrialRow {
+  int64_t id, runs, delayed, ended_ms;
+  const char *recording; /* a resolved path, or NULL */
+} TrialRow;
+
+/* False if there is one with this key. */
+bool store_insert_trial(Store *store, const TrialKey *key, const TrialRow *row);
+
+/* From `recording` at `column`, and `relative_recording` after it: where the file lies as seen from
+ * the store, since the two may have moved together, or else where it was written. NULL for a trial
+ * without one. The caller frees it. */
+char *store_find_recording(const Store *store, sqlite3_stmt *row, int column);

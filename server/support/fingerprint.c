@@ -2,6 +2,7 @@
 
 #include <nettle/base16.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 Digest digest_start(void) {
   Digest digest;
@@ -40,4 +41,9 @@ Fingerprint digest_finish(Digest *digest) {
   sha256_digest(&digest->state, sizeof bytes, bytes);
   base16_encode_update(fingerprint.hex, sizeof bytes, bytes);
   return fingerprint;
+}
+
+uint64_t fingerprint_number(Fingerprint fingerprint) {
+  fingerprint.hex[2 * sizeof(uint64_t)] = '\0';
+  return strtoull(fingerprint.hex, NULL, 16);
 }

@@ -19,3 +19,6 @@ void digest_add(Digest *digest, Span piece);
 /* A file's contents, as one piece. False, with errno, if they cannot be read. */
 bool digest_add_file(Digest *digest, const char *path);
 Fingerprint digest_finish(Digest *digest);
+
+/* Its first 64 bits. */
+uint64_t fingerprint_number(Fingerprint fingerprint);

@@ -154,8 +154,7 @@ static void measure_false_winners(void) {
     for (size_t i = 0; i < COUNT_OF(budgets); i++) {
       int winners = 0;
       for (int try = 0; try < tries; try++) {
-        Verdict verdict = simulated_verdict(
-            &random, kind, 0, &(Sequential){.budget = budgets[i], .pairs_for_tie = 30});
+        Verdict verdict = simulated_verdict(&random, kind, 0, &(Sequential){.budget = budgets[i]});
         winners += verdict == VERDICT_BETTER || verdict == VERDICT_WORSE;
       }
       printf("%7.1f", 100.0 * winners / tries);

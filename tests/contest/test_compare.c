@@ -1,4 +1,6 @@
 #include "common/base/alloc.h"
+#include "server/contest/comparison.h"
+#include "server/results/win_rate.h"
 #include "tests/contest/arena.h"
 #include "tests/contest/equal_bots.h"
 
@@ -9,8 +11,7 @@ TEST_LOOP(equal_bots_get_a_winner_in_at_most_one_try_of_twenty, COUNT_OF(score_k
   for (size_t i = 0; i < COUNT_OF(budgets); i++) {
     int winners = 0;
     for (int try = 0; try < TRIES; try++) {
-      Verdict verdict = simulated_verdict(&random, _i, 0,
-                                          &(Sequential){.budget = budgets[i], .pairs_for_tie = 30});
+      Verdict verdict = simulated_verdict(&random, _i, 0, &(Sequential){.budget = budgets[i]});
       winners += verdict == VERDICT_BETTER || verdict == VERDICT_WORSE;
     }
     ck_assert_msg(winners <= TRIES / 20, "%s, %d pairs: %d", score_kinds[_i], (int)budgets[i],
@@ -24,7 +25,7 @@ TEST(a_real_lead_is_found_early_and_lies_in_the_interval) {
   int64_t pairs = 0;
   int covered = 0;
   for (int try = 0; try < TRIES; try++) {
-    Sequential test = {.budget = 200, .pairs_for_tie = 30};
+    Sequential test = {.budget = 200};
     ck_assert_int_eq(simulated_verdict(&random, 0, 1, &test), VERDICT_BETTER);
     pairs += test.pairs;
     covered += sequential_finding(&test).low < -1 && sequential_finding(&test).high > -1;
@@ -58,7 +59,13 @@ TEST(a_bot_equals_itself) {
   arena_write_maps();
   const char *result = arena_do("syrtis compare --bot knuth --bot knuth --json pegs.json").out;
   ASSERT_CONTAINS(result, "{\"verdict\":\"equal\",\"winner\":null,\"difference\":0,");
-  ck_assert_double_eq(arena_number(result, "pairs"), 30);
+  ck_assert_double_eq(arena_number(result, "pairs"), 200);
+  result =
+      arena_do("syrtis compare --bot knuth --bot knuth --seeds 30 pegs.json pegs.json ./pegs.json")
+          .out;
+  ASSERT_CONTAINS(result, "lower is better.\nPairs: 30. ");
+  ASSERT_CONTAINS(result, "No clear difference: every pair tied");
+  ck_assert_ptr_null(strstr(result, "interval"));
 }
 
 TEST(too_few_pairs_decide_nothing) {
@@ -108,4 +115,82 @@ TEST(bots_that_cannot_play_are_not_called_equal) {
                   "./old ended each trial in a fault");
   ASSERT_CONTAINS(arena_run("mkdir old && syrtis compare --bot old --bot field dash.json").err,
                   "such as old/run");
+}
+
+TEST(a_bot_that_crashes_now_and_then_is_not_equal) {
+  arena_write_maps();
+  arena_write_script("new.sh",
+                     "echo >> starts; (($(wc -l < starts) % 32)) || { echo oops; exit 1; }\n"
+                     "exec syrtis-bot --strategy knuth \"$@\"");
+  const char *result =
+      arena_do(
+          "syrtis compare -j 1 --json --seeds 40 --logs logs --bot knuth --bot ./new.sh pegs.json")
+          .out;
+  ASSERT_CONTAINS(result, "\"verdict\":\"unclear\"");
+  ASSERT_CONTAINS(result, "\"failures\":\"3 no_start\"");
+  ck_assert_str_eq(arena_do("ls logs | wc -l; cat logs/*").out, "80\noops\n");
+}
+
+TEST(one_huge_loss_does_not_hide_a_defeat_in_every_pair) {
+  Sequential test = {.budget = 11};
+  for (int pair = 0; pair < 11; pair++)
+    sequential_add(&test, 500, pair ? 600 : 100000);
+  Finding finding = sequential_finding(&test);
+  ck_assert(finding.verdict == VERDICT_WORSE && finding.by_count && finding.low < 0);
+}
+
+TEST_LOOP(a_mean_against_the_count_of_wins_is_explained, SIDES) {
+  Comparison comparison = {.labels = {"old", "new"}, .test = {.budget = 30}, .worst_limit = 1};
+  for (int pair = 0; pair < 30; pair++) {
+    Side sides[SIDES] = {{.score = 100, .trials = 1}, {.score = 100, .trials = 1}};
+    sides[_i].score = pair ? 99 : 5000;
+    if (!pair)
+      side_add_failure(&sides[_i], "crater", 2);
+    comparison_add(&comparison, sides,
+                   (Regression){.map = alloc_format("map%d", pair), .command = alloc_string("")});
+  }
+  ck_assert_int_eq(sequential_finding(&comparison.test).verdict, VERDICT_UNCLEAR);
+  Text out = {0};
+  comparison_add_text(&out, &comparison);
+  comparison_add_json(&out, &comparison);
+  ASSERT_CONTAINS(out.data, formatted("disagree: %s won more pairs", comparison.labels[_i]));
+  ASSERT_CONTAINS(out.data, formatted("Failed runs of %s: 2 crater.", comparison.labels[_i]));
+  ASSERT_CONTAINS(out.data, _i ? "map0, seed 0 (100 to 5000): 2 crater"
+                               : "map0, seed 0 (5000 to 100): 2 crater");
+  ASSERT_CONTAINS(out.data, "\"disagree\":true");
+  text_free(&out);
+  comparison_free(&comparison);
+}
+
+TEST(two_seats_give_a_win_rate_an_elo_difference_and_whole_recordings) {
+  const char *result = arena_do("syrtis compare --bot random --bot champion --json -j 4 --record "
+                                "tapes tictactoe:all:1-30")
+                           .out;
+  const char *games = strstr(result, "\"games\":");
+  double rate = (arena_number(games, "wins") + arena_number(games, "draws") / 2) / 40;
+  ck_assert_double_eq(arena_number(games, "losses"), 0);
+  ck_assert_double_eq_tol(arena_number(result, "win_rate"), rate, 0.001);
+  ck_assert_double_eq_tol(1 / (1 + pow(10, -arena_number(result, "elo") / 400)), rate, 0.001);
+  ck_assert_double_gt(arena_number(result, "elo_low"), 0);
+  ck_assert_int_ge(
+      strtol(arena_do("syrtis replay --verify tapes/* > verified && wc -l < verified").out, NULL,
+             10),
+      40);
+}
+
+TEST_LOOP(the_interval_of_a_win_rate_holds_the_true_one, 3) {
+  enum { TRIES = 1000 };
+  double truth = (double[]){0.5, 0.8, 0.98}[_i];
+  Random random = random_seeded(5, (uint64_t)_i);
+  int covered = 0;
+  for (int try = 0; try < TRIES; try++) {
+    Sequential shares = {.budget = 25};
+    while (shares.pairs < shares.budget) {
+      int wins = random_uniform(&random, 0, 1) < truth;
+      wins += random_uniform(&random, 0, 1) < truth;
+      sequential_add(&shares, 0, wins / 2.0);
+    }
+    covered += win_rate_of(&shares).low <= truth && truth <= win_rate_of(&shares).high;
+  }
+  ck_assert_int_ge(covered, 0.95 * TRIES);
 }

@@ -1,6 +1,7 @@
 #include "common/base/alloc.h"
 #include "common/base/random.h"
 #include "server/results/ranking.h"
+#include "server/results/sign_test.h"
 #include "server/results/student.h"
 #include "tests/contest/arena.h"
 #include "tests/support/play.h"
@@ -45,6 +46,24 @@ TEST_LOOP(rank_intervals_hold_the_true_rank_and_narrow_with_data, 3) {
   ck_assert_int_le(widths, ((int[]){10, 6, 3}[_i]) * FIELD * TRIES);
 }
 
+TEST(critical_counts_match_the_tables) {
+  static const int64_t table[][2] = {{0, 1},   {5, 6},    {6, 6},       {9, 8},
+                                     {20, 15}, {100, 61}, {10000, 5099}};
+  for (size_t i = 0; i < COUNT_OF(table); i++)
+    ck_assert_int_eq(sign_test_critical(table[i][0], 0.05), table[i][1]);
+}
+
+TEST(one_huge_score_does_not_hide_a_defeat_on_every_map) {
+  Standing standings[2] = {{.name = "champion"}, {.name = "kit"}};
+  Contender field[2] = {{.standing = &standings[0]}, {.standing = &standings[1]}};
+  for (int map = 0; map < 11; map++) {
+    field[0].samples[map] = 300 + map;
+    field[1].samples[map] = map ? 400 + 7 * map : 1e7;
+  }
+  ranking_settle(field, 2, 11);
+  ck_assert(standings[0].worst_rank == 1 && standings[1].best_rank == 2);
+}
+
 static void add_score(Store *store, const Map *map, TrialKey key, double score) {
   RunResult run = {.outcome = "solved", .success = true, .score = score};
   SeatResult seat = {.runs = &run, .score = score, .cpu_s = -1};
@@ -84,7 +103,7 @@ TEST(a_version_1_store_keeps_opening) {
   ck_assert_str_eq(arena_do("syrtis standings --csv s.db").out, expected);
   ck_assert_str_eq(
       arena_do("syrtis merge --store new.db s.db && syrtis standings --csv new.db").out, expected);
-  ASSERT_CONTAINS(arena_do("syrtis standings --html s.db").out, "out of ideas");
+  ASSERT_CONTAINS(arena_do("syrtis standings --trials s.db").out, "out of ideas");
 }
 
 TEST(by_place_weighs_all_maps_alike) {
@@ -156,7 +175,11 @@ TEST(a_name_stays_text) {
   const char *page = arena_do("syrtis standings --html --title '<script>' s.db").out;
   ck_assert(!strstr(page, "<script") && !strstr(page, "<i>"));
   ASSERT_CONTAINS(page, "&#60;script&#62;alert(1)");
-  ASSERT_CONTAINS(page, "&#60;script&#62;log()");
+  const char *own = arena_do("syrtis standings --reports own s.db && cat own/*/index.html").out;
+  ck_assert(!strstr(own, "<script") && !strstr(own, "<i>"));
+  ASSERT_CONTAINS(own, "&#60;script&#62;log()");
+  ck_assert_str_eq(arena_do("find own -mindepth 2 -maxdepth 2 -name index.html -printf x").out,
+                   "xxxxxx");
 }
 
 TEST(a_report_links_to_the_recordings) {
@@ -170,4 +193,64 @@ TEST(a_report_links_to_the_recordings) {
   ck_assert(pages[0] && !pages[1]);
   ASSERT_CONTAINS(contents_of(scratch_path("public/index.html")),
                   formatted("href=\"%s\"", basename(pages[0])));
+}
+
+TEST(only_an_entrys_own_report_has_its_output) {
+  arena_write_maps();
+  arena_write_script("ada/run", "echo private words; exit 1");
+  arena_do("syrtis tournament --store s.db --record tapes --bot ada=ada --bot knuth pegs.json && "
+           "syrtis standings --site public --reports own s.db && syrtis standings --html s.db > "
+           "page.html");
+  ck_assert_str_eq(arena_do("grep -rl 'private words' public own page.html").out,
+                   "own/ada/index.html\n");
+  ck_assert_int_eq(arena_run("grep -r knuth own/ada").status, 1);
+  ASSERT_CONTAINS(contents_of(scratch_path("own/knuth/index.html")), "Rank 1 of 2");
+  ck_assert_ptr_nonnull(*paths_matching(scratch_path("own/knuth/trial-*")));
+  ASSERT_CONTAINS(arena_run("syrtis standings --site public --reports public/own s.db").err,
+                  "are private");
+}
+
+TEST(an_unfinished_tournament_publishes_no_map_or_seed) {
+  arena_write_maps();
+  arena_do(
+      "syrtis tournament --store s.db --seed 987654321 --record tapes --shard 1/2 " SMALL_LEAGUE
+      " && "
+      "syrtis standings --site out/public --reports out/own s.db && syrtis standings --html s.db > "
+      "out/page.html");
+  ck_assert_int_eq(arena_run("grep -rE 'pegs|987654321|trial-' out").status, 1);
+  ASSERT_CONTAINS(contents_of(scratch_path("out/page.html")), "mastermind 2");
+}
+
+TEST(a_rebuilt_site_drops_the_pages_of_withdrawn_trials) {
+  arena_write_maps();
+  const char *command = "syrtis tournament --store s.db --record tapes --bot knuth pegs.json";
+  arena_do(
+      "%s --bot simple && syrtis standings --site public s.db && touch public/trial-notes.html",
+      command);
+  arena_do("%s --prune && syrtis standings --site public s.db", command);
+  ck_assert_str_eq(arena_do("ls public | wc -l; ls public/trial-n*").out,
+                   "3\npublic/trial-notes.html\n");
+}
+
+TEST(a_contest_folder_or_its_store_alone_can_be_moved) {
+  arena_write_maps();
+  arena_do("syrtis tournament --store old/db/s.db --record old/tapes/ --bot knuth pegs.json && cp "
+           "old/db/s.db alone.db");
+  ASSERT_CONTAINS(arena_do("syrtis standings --trials alone.db").out, "/old/tapes/0001");
+  arena_do("mv old new && syrtis merge --store new/all.db new/db/s.db && mv new last");
+  ASSERT_CONTAINS(arena_do("syrtis standings --trials last/db/s.db").out, "/last/tapes/0001");
+  ck_assert_str_eq(arena_do("syrtis standings --site public last/all.db && ls public | wc -l").out,
+                   "2\n");
+}
+
+TEST_LOOP(identical_entries_are_pointed_out, 2) {
+  arena_write_maps();
+  const char *table = arena_do("syrtis tournament --store s.db --seed 1 --seeds 4 --bot champion "
+                               "--bot copy=champion --bot a=false --bot b=false %s",
+                               _i ? "--bot random noughts.json" : "--bot simple pegs.json")
+                          .out;
+  ASSERT_CONTAINS(table, "\nIdentical results in every trial: champion, copy.\n");
+  ck_assert_ptr_null(strstr(strstr(table, "Identical") + 1, "Identical"));
+  ASSERT_CONTAINS(arena_standing("s.db", "copy"), "\"same_as\":\"champion\"");
+  ASSERT_CONTAINS(arena_do("syrtis standings --csv s.db").err, "champion, copy");
 }

@@ -142,6 +142,30 @@ TEST(maps_with_one_name_are_told_apart) {
   ck_assert_double_eq(arena_number(arena_standing("s.db", "knuth"), "trials"), 2);
 }
 
+TEST(no_two_maps_share_a_name_and_one_named_twice_counts_once) {
+  arena_write_maps();
+  arena_do("mkdir other && cp more-pegs.json other/pegs.json && sed s/10/9/ pegs.json > 'pegs "
+           "(2).json' && ln -s pegs.json link.json");
+  arena_do("syrtis tournament --store s.db --bot knuth pegs.json other ./pegs.json 'pegs (2).json' "
+           "other/pegs.json link.json five-secrets mastermind/five-secrets");
+  ck_assert_str_eq(
+      arena_query(
+          "s.db",
+          "SELECT group_concat(name) FROM (SELECT name FROM maps WHERE counts ORDER BY position)"),
+      "pegs,pegs (3),pegs (2),five-secrets");
+  ck_assert_double_eq(arena_number(arena_standing("s.db", "knuth"), "trials"), 4);
+}
+
+TEST(the_store_holds_the_rules_of_a_recording_that_serves_as_the_map) {
+  arena_write_maps();
+  arena_do("syrtis match --lockstep --rules 2008 --bot field --record old.jsonl.gz dash.json");
+  const char *command = "syrtis tournament --store s.db --lockstep --bot field";
+  arena_do("%s --record one.jsonl.gz old.jsonl.gz && test -f one.jsonl.gz", command);
+  ASSERT_CONTAINS(arena_do("zcat one.jsonl.gz | head -n 1").out, "\"2008\"");
+  ASSERT_CONTAINS(arena_do("syrtis standings --trials s.db").out, "\"rules\":\"2008\"");
+  ASSERT_CONTAINS(arena_run("%s dash.json", command).err, "rover rules: 2008, not task");
+}
+
 TEST(heats_send_a_share_of_the_field_out) {
   arena_write_maps();
   arena_do("cp dash.json second.json && cp dash.json final.json");
@@ -169,28 +193,46 @@ TEST(heats_send_a_share_of_the_field_out) {
   ck_assert_double_eq(arena_number(arena_standing("s.db", "w1"), "heat"), 2);
 }
 
-TEST_LOOP(killing_it_at_random_moments_changes_nothing, 2) {
+/* -1 while the store cannot be read. */
+static long stored_results(const char *store) {
+  Finished counted = arena_run("syrtis standings --trials %s > trials && wc -l < trials", store);
+  return counted.status ? -1 : strtol(counted.out, NULL, 10);
+}
+
+static void grant_turns(int count) {
+  arena_do("mkdir -p turns && cd turns && rm -rf ./* && mkdir $(seq %d)", count);
+}
+
+/* The entry holds its trial up once it has used the turns that it was granted, so the tournament
+ * cannot end before the kill. Each kill comes once the store has grown. */
+TEST_LOOP(killing_it_again_and_again_changes_nothing, 2) {
+  enum { KILLS = 3 };
   arena_write_maps();
   arena_write_script("entry/bin/install", "cp bin/real bin/run");
-  arena_write_script("entry/bin/real", "exec syrtis-bot --strategy simple \"$@\"");
-  const char *contest =
-      formatted("--seeds 12 --format %s --bot entry " SMALL_LEAGUE, _i ? "heats" : "league");
-  double start = seconds_now();
-  arena_do("syrtis tournament --store calm.db %s", contest);
-  double duration_s = seconds_now() - start;
+  const char *turns = scratch_path("turns");
+  arena_write_script("entry/bin/real", formatted("cd %s; until for turn in *; do rmdir $turn && "
+                                                 "break; done; do sleep 0.02; done 2>/dev/null\n"
+                                                 "exec syrtis-bot --strategy simple \"$@\"",
+                                                 turns));
+  const char *contest = formatted(
+      "--seed 1 --seeds 12 --no-confine --start-time 999 --format %s --bot entry " SMALL_LEAGUE,
+      _i ? "heats" : "league");
   Random random = random_seeded(1, (uint64_t)_i);
   const char *mark = scratch_path("killed.db");
-  int kills = 0;
-  for (int status = 1; status; kills += status != 0) {
+  for (long kill = 0, stored = 0; kill < KILLS; kill++) {
+    grant_turns(random_between(&random, 2, 3));
     Started tournament = arena_start("syrtis tournament --store %s %s", mark, contest);
-    usleep((useconds_t)(random_uniform(&random, 0, duration_s * (kills + 1) / 30) * 1e6));
-    status = shell_stop(tournament, SIGKILL).status;
-    ck_assert(status == 0 || status == 128 + SIGKILL);
+    while (stored_results(mark) <= stored) {
+    }
+    ck_assert_int_eq(shell_stop(tournament, SIGKILL).status, 128 + SIGKILL);
+    while (arena_count_processes(mark))
+      usleep(10000);
+    stored = stored_results(mark);
   }
-  ck_assert_int_gt(kills, 1);
+  grant_turns(100);
+  arena_do("syrtis tournament --store killed.db %s && syrtis tournament --store calm.db %s",
+           contest, contest);
   ck_assert_str_eq(standings_of("killed.db"), standings_of("calm.db"));
-  while (arena_count_processes(mark))
-    usleep(10000);
 }
 
 TEST_LOOP(a_signal_ends_it_without_blaming_a_bot, 2) {

@@ -1,5 +1,6 @@
 #include "tests/hosting/support.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -70,4 +71,23 @@ const char *await_page(Hosted host, const char *path, const char *part) {
   }
   ASSERT_CONTAINS(page, part);
   return page;
+}
+
+void stop_host(Hosted host) {
+  Finished stopped = shell_stop(host.process, SIGTERM);
+  ck_assert_msg(!stopped.status, "%s", stopped.err);
+}
+
+const char *refusal(const char *arguments) {
+  /* A host that starts after all would serve for ever. */
+  Finished host = shell_run("timeout 20 syrtis host --store %s -p 0 %s", store_path(), arguments);
+  ck_assert_int_ne(host.status, 0);
+  ck_assert_str_eq(host.out, "");
+  return host.err;
+}
+
+const char *standings_with(const char *options) {
+  Finished shown = shell_run("syrtis standings %s %s", options, store_path());
+  ck_assert_msg(!shown.status, "%s", shown.err);
+  return shown.out;
 }

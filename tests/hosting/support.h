@@ -33,3 +33,13 @@ const char *fetch_page(Hosted host, const char *path);
 
 /* Fetches until the page holds `part`, since the standings are cached for a moment. */
 const char *await_page(Hosted host, const char *path, const char *part);
+
+#define NONE_LEFT "! refused your team has no trial left to play ;"
+
+void stop_host(Hosted host);
+
+/* Runs a host command that must fail, and gives its message. */
+const char *refusal(const char *arguments);
+
+/* What `syrtis standings` prints with these options. */
+const char *standings_with(const char *options);

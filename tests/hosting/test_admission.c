@@ -7,16 +7,10 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 
-#define NONE_LEFT "! refused your team has no trial left to play ;"
-
 static void expect_nothing(Peer *peer) {
   ck_assert_ptr_null(peer_next(peer));
   ck_assert_uint_eq(peer->pending.length, 0);
   peer_close(peer);
-}
-
-static void stop_host(Hosted host) {
-  ck_assert_int_eq(shell_stop(host.process, SIGTERM).status, 0);
 }
 
 TEST(a_wrong_or_missing_token_gets_nothing) {
@@ -105,7 +99,7 @@ TEST(a_restart_keeps_the_seeds_and_names_a_map_that_is_left_out) {
   Hosted host = start_host(formatted("--seeds 3 %s %s", solo_map("a"), solo_map("b")));
   ck_assert_int_eq(play_as(host, token, "--all --bot champion").status, 0);
   stop_host(host);
-  host = start_host(formatted("--close %s", solo_map("a")));
+  host = start_host(solo_map("a"));
   ASSERT_CONTAINS(fetch_page(host, "/standings.json"), "\"trials\":3,\"planned\":3");
   ASSERT_CONTAINS(shell_stop(host.process, SIGTERM).err, "named again: b\n");
 }
@@ -185,13 +179,6 @@ TEST(a_round_is_played_over_tls) {
   stop_host(host);
 }
 
-static const char *refusal(const char *arguments) {
-  Finished host = shell_run("syrtis host --store %s -p 0 %s", store_path(), arguments);
-  ck_assert_int_ne(host.status, 0);
-  ck_assert_str_eq(host.out, "");
-  return host.err;
-}
-
 TEST(a_start_that_fails_changes_nothing) {
   const char *map = solo_map("a");
   Hosted host = start_host(formatted("--seed 5 %s", map));
@@ -202,24 +189,10 @@ TEST(a_start_that_fails_changes_nothing) {
   ASSERT_CONTAINS(refusal(formatted("--team ares --close -p %d %s", port, map)), "cannot listen");
   ASSERT_CONTAINS(refusal(formatted("--team ares --seed 6 %s", map)), "another seed");
   ASSERT_CONTAINS(refusal(formatted("--team ares --latency 9 %s", map)), "other rules");
-  ASSERT_CONTAINS(refusal(formatted("--team ares %s %s", map, map)), "the same name");
   ASSERT_CONTAINS(refusal("--team ares >/dev/full"), "cannot write");
   host = start_host(map);
   expect_answer(host, add_team("ares"), "welcome 0 ;");
   stop_host(host);
-}
-
-TEST(a_list_of_teams_loads_as_people_save_it) {
-  const char *list = scratch_file("teams.txt", "\xef\xbb\xbf"
-                                               "ares \r\n\r\n#1 fans\r\nares\r\nhebe");
-  ck_assert_str_eq(
-      shell_run("syrtis host --store %s --teams %s | cut -c 40-", store_path(), list).out,
-      "ares\n#1 fans\nhebe\n");
-  ASSERT_CONTAINS(refusal(formatted("--teams %s", scratch_file("tabs.txt", "loki\na\tb\n"))),
-                  "tabs.txt: line 2: a team's name");
-  ASSERT_CONTAINS(refusal(formatted("--teams %s", scratch_file("blank.txt", " \r\n"))),
-                  "blank.txt: names no team");
-  add_team("loki");
 }
 
 TEST(names_teams_and_boards_have_limits) {

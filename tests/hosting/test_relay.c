@@ -98,7 +98,6 @@ TEST(the_bot_sees_neither_the_token_nor_the_welcome) {
   Peer server = peer_accept(rig.listener);
   ck_assert_str_eq(peer_next(&server), "token abc123;");
   peer_send(&server, "welc");
-  usleep(10000);
   peer_send(&server, "ome 0 ;I 1 ;");
   peer_close(&server);
   ck_assert_str_eq(shell_wait(rig.relay).out, "None I 1 ;\n");

@@ -35,6 +35,7 @@ TEST(only_the_organiser_sees_maps_and_the_seed_until_the_round_closes) {
   const char *const paths[] = {"/",
                                "/standings.csv",
                                "/standings.json",
+                               "/standings.jsonl",
                                "/trials",
                                "/maps/1/map.json",
                                "/maps/1/picture.svg",
@@ -64,7 +65,7 @@ static const char *seed_of_trial(const char *team) {
   play_as(host, add_team(team), "--bot champion");
   shell_stop(host.process, SIGINT);
   const char *line =
-      shell_run("syrtis standings --trials %s | grep '\"%s\"'", store_path(), team).out;
+      shell_run("syrtis standings --reveal --trials %s | grep '\"%s\"'", store_path(), team).out;
   ASSERT_CONTAINS(line, "/tapes/");
   const char *seed = strstr(line, "\"seed\":");
   return formatted("%.*s", (int)strcspn(seed, ","), seed);
@@ -75,4 +76,19 @@ TEST(the_seed_is_random_and_the_same_for_every_team) {
   ck_assert_str_eq(seed_of_trial("hebe"), first);
   shell_run("rm %s", store_path());
   ck_assert_str_ne(seed_of_trial("ares"), first);
+}
+
+TEST(the_json_is_one_document) {
+  add_team("ares");
+  add_team("hebe");
+  Hosted host = start_host(solo_map("a"));
+  const char *body =
+      scratch_file("body.json", strstr(fetch_page(host, "/standings.json"), "\r\n\r\n"));
+  ck_assert_str_eq(shell_run("python3 -c 'import json, sys; print([each[\"bot\"] for each in "
+                             "json.load(sys.stdin)])' < %s",
+                             body)
+                       .out,
+                   "['ares', 'hebe']\n");
+  ASSERT_CONTAINS(fetch_page(host, "/standings.jsonl"), standings_with("--json"));
+  stop_host(host);
 }

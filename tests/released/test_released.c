@@ -37,9 +37,9 @@ static void assert_keeps(const char *printed, const char *expected_path) {
 }
 
 static void assert_opens_whole(const char *path, const char *name) {
-  assert_keeps(run(formatted("syrtis standings --json %s", path)).out,
+  assert_keeps(run(formatted("syrtis standings --reveal --json %s", path)).out,
                formatted("%s.standings.jsonl", name));
-  assert_keeps(run(formatted("syrtis standings --trials %s", path)).out,
+  assert_keeps(run(formatted("syrtis standings --reveal --trials %s", path)).out,
                formatted("%s.trials.jsonl", name));
 }
 

@@ -7,12 +7,10 @@
 #include "server/web/standings/html.h"
 #include "server/web/viewer/trial_catalog.h"
 
-#include <inttypes.h>
-
 /* Visitors share the loop with the trials, so reading the store gets at most this share of it. */
 enum { REFRESH_S = 5, READING_SHARE_DIVISOR = 20 };
 
-enum { HTML, CSV, JSON, FORMAT_COUNT };
+enum { HTML, CSV, JSON, JSON_LINES, FORMAT_COUNT };
 
 static const struct {
   const char *path, *type;
@@ -20,6 +18,7 @@ static const struct {
     {"/", HTTP_HTML},
     {"/standings.csv", "text/csv; charset=utf-8"},
     {"/standings.json", HTTP_JSON},
+    {"/standings.jsonl", HTTP_TEXT},
 };
 
 struct StandingsPage {
@@ -30,18 +29,6 @@ struct StandingsPage {
   Text bodies[FORMAT_COUNT];
   uint64_t fresh_until_ns;
 };
-
-/* A name may be enough to find or generate a map, and a fault's reason may quote one. */
-static void conceal(Standings *standings) {
-  for (size_t i = 0; i < standings->map_count; i++) {
-    free(standings->maps[i].name);
-    standings->maps[i].name = alloc_format("%s %zu", standings->maps[i].game, i + 1);
-  }
-  for (size_t i = 0; i < standings->count; i++) {
-    free(standings->entries[i].fault);
-    standings->entries[i].fault = NULL;
-  }
-}
 
 static void add_map_links(const PageContents *contents, Text *out) {
   text_add(out, "<h2>Maps</h2>\n<table>\n");
@@ -57,18 +44,13 @@ static void add_map_links(const PageContents *contents, Text *out) {
 }
 
 static void add_html(const StandingsPage *page, const Standings *standings, Text *out) {
-  const Terms *terms = page->contents.terms;
-  html_begin_page(out, page->contents.title, terms->closed ? 0 : REFRESH_S);
-  if (terms->closed)
-    text_add(out, "<p>The round is closed.");
-  else
-    text_format(out,
-                "<p>The round is open. Trials under way: %zu. Attempts at each map: %" PRId64 ".",
-                page->contents.count_playing(page->contents.context), terms->attempts);
+  html_begin_page(out, standings->title, standings->open ? REFRESH_S : 0);
+  text_add(out, "<p>");
+  page->contents.add_status(page->contents.context, out);
   text_add(out, " Standings as <a href=\"standings.csv\">CSV</a> or "
                 "<a href=\"standings.json\">JSON</a>.</p>\n");
   html_add_standings(out, standings);
-  if (terms->closed)
+  if (page->contents.map_count)
     add_map_links(&page->contents, out);
   html_end_page(out);
 }
@@ -80,16 +62,17 @@ static void refresh(StandingsPage *page) {
     return;
   Standings standings;
   Error error;
-  if (standings_read(&standings, page->contents.store, page->contents.measure, &error)) {
-    if (!page->contents.terms->closed)
-      conceal(&standings);
+  if (standings_read(&standings, page->contents.store, AS_STORED, &error)) {
+    if (standings.open)
+      standings_conceal(&standings);
     for (int format = 0; format < FORMAT_COUNT; format++)
       text_truncate(&page->bodies[format], 0);
     add_html(page, &standings, &page->bodies[HTML]);
     standings_add_csv(&page->bodies[CSV], &standings);
-    standings_add_json(&page->bodies[JSON], &standings);
+    standings_add_json_array(&page->bodies[JSON], &standings);
+    standings_add_json(&page->bodies[JSON_LINES], &standings);
   } else {
-    fprintf(stderr, "syrtis host: %s\n", error.message);
+    fprintf(stderr, "syrtis: %s\n", error.message);
   }
   standings_free(&standings);
   page->fresh_until_ns = start_ns + (uv_hrtime() - start_ns) * READING_SHARE_DIVISOR;
@@ -129,7 +112,7 @@ static void route(void *context, HttpRequest *request) {
   if (!span_cut(&rest, '/', &root) || !span_cut(&rest, '/', &section) ||
       !span_cut(&rest, '/', &item))
     return;
-  if (span_is(section, "maps") && page->contents.terms->closed)
+  if (span_is(section, "maps"))
     show_map(&page->contents, request, item, rest);
   else if (span_is(section, "organiser") && page->catalog && is_key(page, item))
     trial_catalog_route(page->catalog, request, rest.data);

@@ -1,10 +1,9 @@
-/* A hosted round in the browser. Anyone may see the standings. The maps, and even their names,
- * are shown once the round is closed; until then only the organiser's secret address has them. */
+/* A live contest in the browser. Anyone may see the standings. The maps, and even their names,
+ * are shown once it is closed; until then only the organiser's secret address has them. */
 #pragma once
 
 #include "server/referee/recording/transcript_stream.h"
 #include "server/results/standings.h"
-#include "server/results/teams.h"
 
 #include <uv.h>
 
@@ -12,14 +11,11 @@ typedef struct StandingsPage StandingsPage;
 
 /* All is borrowed, and outlives the page. */
 typedef struct PageContents {
-  const char *title;
   Store *store;
-  Map *const *maps; /* in the order of the standings */
+  Map *const *maps; /* for anyone to fetch, so none while the contest is open */
   size_t map_count;
-  const Terms *terms;
-  Measure measure;
-  bool watched; /* the organiser wants to see the trials */
-  size_t (*count_playing)(void *context);
+  bool watched;                                  /* the organiser wants to see the trials */
+  void (*add_status)(void *context, Text *html); /* a sentence or two, under the heading */
   void *context;
 } PageContents;
 
