@@ -80,8 +80,8 @@ static void measure_round(int teams) {
   exchange(page_port, "GET / HTTP/1.0\r\n\r\n");
   double shown = seconds_now();
   Finished finished = shell_stop(host, SIGTERM);
-  if (strtol(run(formatted("syrtis standings --trials %s | grep -vc reason", store)), NULL, 10) !=
-      teams * MAPS)
+  if (strtol(run(formatted("syrtis standings --reveal --trials %s | grep -vc reason", store)), NULL,
+             10) != teams * MAPS)
     give_up("not every trial was played");
   printf("  %5d  %6d  %8.2f  %6.2f  %7.0f  %7.0f\n", teams, teams * MAPS,
          (played - start) * 1000 / (teams * MAPS), finished.cpu_s * 1000 / (teams * MAPS),
