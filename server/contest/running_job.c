@@ -176,6 +176,10 @@ static SeatResult seat_result(const RunningJob *running, int seat) {
 
 /* In lockstep a delay changes nothing, unless it caused a fault. */
 static bool was_delayed(const RunningJob *running, const JobResult *result) {
+  /* A connection that the arena lost on its way here is no more the bot's fault than a delay. */
+  for (int seat = 0; seat < running->seats; seat++)
+    if (!running->job.bots[seat] && !running->players[seat].connected)
+      return true;
   bool faulty = job_result_is_faulty(result);
   bool signalled =
       running->players[0].exit.report.signalled || running->players[1].exit.report.signalled;

@@ -11,6 +11,7 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/queue.h>
 #include <unistd.h>
@@ -139,7 +140,7 @@ static void on_end(void *context, JobResult *result) {
     return;
   }
   bool holds_connections = result->job.connections[0] || result->job.connections[1];
-  if (result->delayed && !holds_connections && task->tries < REPLAY_LIMIT) {
+  if (result->delayed && task->job.bots[0] && task->tries < REPLAY_LIMIT) {
     start_try(task);
     return;
   }
@@ -204,8 +205,7 @@ static void take_connection(Worker *worker, size_t seat, Packet *message) {
   if (connection)
     text_add_span(connection_held(connection), held);
   else
-    send_bytes(worker, MESSAGE_FAILURE, 0,
-               span_of("a worker cannot take a connection: too many files are open"));
+    fputs("syrtis: at the limit on open files (ulimit -Hn), so a team was turned away\n", stderr);
 }
 
 static void release(Worker *worker, size_t id) {

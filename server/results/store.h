@@ -23,7 +23,7 @@ typedef enum StoreAccess {
 
 /* STORE_WRITE creates a missing file, and upgrades an old one. NULL for any other kind of file, or
  * a later schema. */
-Store *store_open(const char *path, StoreAccess access, Error *error);
+Store *store_open(const char *given, StoreAccess mode, Error *error);
 /* Takes NULL too. */
 void store_close(Store *store);
 

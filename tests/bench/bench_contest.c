@@ -42,7 +42,7 @@ static void measure_cores(void) {
       {"rover, champion", "--bot champion --seeds 2 rover:open:1-6 rover:forest:1-6"},
       {"rover, field", "--bot field --seeds 2 rover:open:1-6 rover:forest:1-6"},
       {"Mastermind, confined", "--bot 'syrtis-bot -s knuth' --seeds 100 five-secrets"}};
-  puts("A lockstep tournament        one core  two cores  times as fast (target: 1.8)");
+  puts("A lockstep tournament        one core  two cores  times as fast (target: 1.9)");
   for (size_t i = 0; i < COUNT_OF(loads); i++) {
     double one = INFINITY;
     double two = INFINITY;

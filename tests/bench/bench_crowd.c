@@ -79,8 +79,12 @@ static void attend(Crowd *crowd, int port, double seconds) {
   }
 }
 
-/* Gives the mean size of a `T`. */
-static size_t measure(const char *name, pid_t server, int port, int count) {
+typedef struct Measured {
+  double cpu_s;
+  size_t message_size; /* the mean of a `T` */
+} Measured;
+
+static Measured measure(const char *name, pid_t server, int port, int count) {
   probe_pin(server, 1);
   long idle_kb = probe_resident_kb(server);
   Crowd crowd = {.count = count, .clients = NEW(Client, (size_t)count), .epoll = epoll_create1(0)};
@@ -103,7 +107,7 @@ static size_t measure(const char *name, pid_t server, int port, int count) {
     peer_close(&crowd.clients[i].peer);
   free(crowd.clients);
   free(crowd.arrivals);
-  return crowd.arrival_count ? crowd.bytes / crowd.arrival_count : 0;
+  return (Measured){cpu_s, crowd.arrival_count ? crowd.bytes / crowd.arrival_count : 0};
 }
 
 /* Each millisecond it writes to a hundredth of its clients. */
@@ -139,13 +143,14 @@ int main(int argc, char **argv) {
          count);
   probe_pin(0, 0);
   Started server = shell_start("syrtis serve -p 0 " SHARED "rover/maps/official/tr07.wrld");
-  size_t message_size = measure("syrtis", server.pid, shell_await_port(server), count);
+  Measured own = measure("syrtis", server.pid, shell_await_port(server), count);
 
   int port = 0;
   int listener = peer_listen(&port);
   pid_t bare = fork();
   if (!bare)
-    run_bare_server(listener, count, message_size);
-  measure("bare", bare, port, count);
+    run_bare_server(listener, count, own.message_size);
+  double bare_cpu_s = measure("bare", bare, port, count).cpu_s;
+  printf("  %.2f times the bare server's CPU time (target: 1.25)\n", own.cpu_s / bare_cpu_s);
   return 0;
 }

@@ -17,7 +17,11 @@ double probe_cpu_s(pid_t pid) {
   struct timespec used;
   if (clock_getcpuclockid(pid, &clock) || clock_gettime(clock, &used))
     give_up("process %d has gone", pid);
-  return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+  double seconds = (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+  Span workers = span_of(shell_run("pgrep -P %d -x syrtis-worker", pid).out);
+  for (int64_t worker = 0; span_integer(&workers, &worker);)
+    seconds += probe_cpu_s((pid_t)worker);
+  return seconds;
 }
 
 int probe_descriptors(pid_t pid) {

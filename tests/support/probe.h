@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 long probe_resident_kb(pid_t pid);
+/* With that of its workers. */
 double probe_cpu_s(pid_t pid);
 int probe_descriptors(pid_t pid);
 int probe_children(pid_t pid);

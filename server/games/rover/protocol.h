@@ -14,7 +14,7 @@ typedef struct RoverPlay {
 
 /* The members of Game with these names. A Rules' `detail` points to a RoverRuleSet. */
 void *rover_open(const void *map, const Rules *rules, uint64_t seed, Table *table);
-void rover_close(void *play);
-void rover_start_run(void *play, int run);
-int64_t rover_play_step(void *play);
-int64_t rover_quiet_until(const void *play, int64_t next_ms);
+void rover_close(void *context);
+void rover_start_run(void *context, int run);
+int64_t rover_play_step(void *context);
+int64_t rover_quiet_until(const void *context, int64_t next_ms);

@@ -5,4 +5,4 @@
 
 /* Game.draw_backdrop and Game.draw_frame. */
 void rover_draw_backdrop(const void *map, Scene *scene);
-void rover_draw_frame(const void *world, Scene *scene);
+void rover_draw_frame(const void *context, Scene *scene);
