@@ -67,19 +67,20 @@ LANES_INLINE Lanes contact_share(Pair move, Pair centre, float radius) {
          span;
 }
 
-LANES_INLINE void motion_collide(const RaceScene *scene, Runner *a, Runner *b, float now_s,
+LANES_INLINE LaneMask motion_collide(const RaceScene *scene, Runner *a, Runner *b, float now_s,
                                  float step_s) {
   Pair offset = pair_sub(b->at, a->at);
   Pair closing = pair_sub(a->move, b->move);
   LaneMask hit = reaches(closing, offset, 2 * scene->rover_radius);
   if (!lanes_any(hit))
-    return;
+    return hit;
   hit &= lanes_max(a->frozen_s, b->frozen_s) < now_s + step_s;
   Lanes contact = contact_share(closing, offset, 2 * scene->rover_radius);
   Pair normal = pair_unit(pair_along(offset, closing, -contact));
   Lanes push = pair_dot(closing, normal);
   deflect(a, hit, normal, -push, contact, lanes_of(-BOUNCE_GAP / 2), step_s);
   deflect(b, hit, normal, push, contact, lanes_of(BOUNCE_GAP / 2), step_s);
+  return hit;
 }
 
 LANES_INLINE void fall(const RaceScene *scene, const SceneRover *rover, Runner *runner,

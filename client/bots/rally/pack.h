@@ -23,6 +23,8 @@ typedef struct Runner {
   Lanes rest_s;
   Lanes finish_s; /* NEVER_S until it finishes */
   Pair station;   /* where it would wait to block */
+  Pair front; /* from the station towards where the racer will come from */
+  LaneMask waypoint; /* as in the routes */
 } Runner;
 
 #define NEVER_S 1e6F
@@ -72,9 +74,12 @@ LANES_INLINE void runner_place(Runner *runner, const SceneRover *rover) {
   runner->frozen_s = lanes_of(rover->frozen_s);
   runner->leg = lanes_of(0);
   runner->finish_s = lanes_of(NEVER_S);
-  runner->station = runner->beacon = pair_of(rover->legs->x, rover->legs->y);
+  runner->station = pair_of(rover->station.x, rover->station.y);
+  runner->front = pair_of(rover->station.out_x, rover->station.out_y);
+  runner->station_cell = lanes_of(rover->station.first_cell);
+  runner->beacon = pair_of(rover->legs->x, rover->legs->y);
   runner->out = pair_of(rover->legs->out_x, rover->legs->out_y);
-  runner->station_cell = runner->beacon_cell = lanes_of(rover->legs->first_cell);
+  runner->beacon_cell = lanes_of(rover->legs->first_cell);
   runner->rest_s = lanes_of(rover->legs->rest_s);
 }
 
@@ -86,16 +91,14 @@ LANES_INLINE LaneMask route_cell(const Routes *routes, Pair at, Lanes first_cell
          __builtin_convertvector(first_cell + column, LaneMask);
 }
 
-/* Reads 32 bits for each lane. The lanes of a batch are often all in one cell. */
-LANES_INLINE LaneMask route_read(const void *table, LaneMask cells) {
-  LaneMask values;
+/* Reads 32 bits for each lane. Going through memory leaves the vector units free. */
+LANES_INLINE void route_read(const void *table, LaneMask cells, void *values) {
+  int32_t places[LANE_COUNT];
+  memcpy(places, &cells, sizeof places);
+  __asm__("" : "+m"(places));
 #pragma GCC unroll 16
-  for (int lane = 0; lane < LANE_COUNT; lane++) {
-    int32_t value;
-    memcpy(&value, (const int32_t *)table + cells[lane], sizeof value);
-    values[lane] = value;
-  }
-  return values;
+  for (int lane = 0; lane < LANE_COUNT; lane++)
+    ((volatile int32_t *)values)[lane] = ((const int32_t *)table)[places[lane]];
 }
 
 typedef struct Waypoint {
@@ -103,8 +106,7 @@ typedef struct Waypoint {
   Pair at;
 } Waypoint;
 
-LANES_INLINE Waypoint route_waypoint(const Routes *routes, LaneMask cells, Pair beacon) {
-  LaneMask packed = route_read(routes->waypoints, cells);
+LANES_INLINE Waypoint route_waypoint(const Routes *routes, LaneMask packed, Pair beacon) {
   Pair offset = {__builtin_convertvector(packed >> 16, Lanes),
                  __builtin_convertvector(((packed & 0xffff) ^ 0x8000) - 0x8000, Lanes)};
   return (Waypoint){packed != 0, pair_along(beacon, offset, lanes_of(routes->waypoint_unit))};

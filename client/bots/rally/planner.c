@@ -19,7 +19,6 @@ typedef struct Climb {
   TeamPlan *plan;
   const TeamPlan *against;
   int against_count;
-  float value;
   RoverControls controls[2];
 } Climb;
 
@@ -60,10 +59,10 @@ static void set_patch(Patch *patch, int lane, int from, int to, Deed deed) {
 }
 
 /* The first variation is the plan as it is. */
-static void vary(const Climb *climb, const RoverPlan *plan, Variations *variations) {
+static void vary(const Climb *climb, const RoverPlan *plan, Patch *patches) {
   int ticks = climb->scene->ticks;
   for (int i = 0; i < ROLLOUT_PATCHES; i++)
-    set_patch(&variations->patches[i], 0, 0, 0, (Deed){0});
+    set_patch(&patches[i], 0, 0, 0, (Deed){0});
   for (int lane = 1; lane < ROLLOUT_BATCH; lane++) {
     int to = 0;
     for (int i = 0; i < ROLLOUT_PATCHES; i++) {
@@ -81,90 +80,90 @@ static void vary(const Climb *climb, const RoverPlan *plan, Variations *variatio
         if (kind * 256 == 4 * floorf(kind * 64))
           deed.pedal = pedal;
       }
-      set_patch(&variations->patches[i], lane, from, to, deed);
+      if (!i && kind < tuning.b) {
+        set_patch(&patches[i], lane, tweak < 0.5F ? 0 : from, ticks, (Deed){0});
+        to = tweak < 0.5F ? 0 : from;
+        continue;
+      }
+      set_patch(&patches[i], lane, from, to, deed);
     }
   }
 }
 
-static void apply(RoverPlan *plan, const Variations *variations, int lane, int ticks) {
-  for (const Patch *patch = variations->patches; patch < variations->patches + ROLLOUT_PATCHES;
+static void apply(RoverPlan *plan, const Patch *patches, int lane, int ticks) {
+  for (const Patch *patch = patches; patch < patches + ROLLOUT_PATCHES;
        patch++)
     for (int tick = (int)patch->from[lane]; tick < (int)patch->to[lane] && tick < ticks; tick++)
       plan->deeds[tick] = (Deed){patch->manual[lane], patch->turn[lane], patch->pedal[lane]};
 }
 
-static float fuss_of(const RoverPlan *plan, int ticks) {
-  float fuss = 0;
-  for (const Deed *deed = plan->deeds; deed < plan->deeds + ticks; deed++)
-    fuss += deed->manual + (float)lesser(fabsf(deed->turn), 1) + fabsf(deed->pedal);
-  return fuss * tuning.fuss;
+/* What each variation is worth, over all that the other team might do. */
+typedef struct Verdicts {
+  float duels_s[2][ROLLOUT_BATCH];
+  bool entangled[ROLLOUT_BATCH];
+} Verdicts;
+
+static void judge(const Climb *climb, const Variations *variations, Outcomes *outcomes, Verdicts *verdicts) {
+  Rollout *rollout = rollout_fastest();
+  const RoverPlan *plans[ROLLOUT_ROVERS];
+  float sums[2][ROLLOUT_BATCH] = {0};
+  float worsts[2][ROLLOUT_BATCH] = {0};
+  *verdicts = (Verdicts){0};
+  for (int scenario = 0; scenario < climb->against_count; scenario++) {
+    for (int i = 0; i < ROLLOUT_ROVERS; i++)
+      plans[i] = &(i / 2 == climb->team ? climb->plan : &climb->against[scenario])->rovers[i % 2];
+    rollout(climb->scene, plans, variations, outcomes);
+    for (int lane = 0; lane < ROLLOUT_BATCH; lane++) {
+      verdicts->entangled[lane] |= outcomes->entangled[lane] > 0;
+      for (int i = 0; i < 2; i++) {
+        float worth_s = outcomes->worth_s[i][lane];
+        sums[i][lane] += worth_s;
+        worsts[i][lane] = scenario && worsts[i][lane] < worth_s ? worsts[i][lane] : worth_s;
+      }
+    }
+  }
+  for (int i = 0; i < 2; i++) {
+    float worst = 2 * climb->team + i == climb->scene->leaders[climb->team] ? tuning.worst : tuning.worst_b;
+    for (int lane = 0; lane < ROLLOUT_BATCH; lane++)
+      verdicts->duels_s[i][lane] = sums[i][lane] * (1 - worst) / (float)climb->against_count + worsts[i][lane] * worst;
+  }
 }
 
-/* Tries a batch of variations on `base` as the plan of one of the team's rovers. */
-static void climb_once(Climb *climb, int member, const RoverPlan *base) {
-  Rollout *rollout = rollout_fastest();
-  Variations variations;
-  variations.rover = 2 * climb->team + member;
-  vary(climb, base, &variations);
-  const RoverPlan *plans[ROLLOUT_ROVERS];
-  plans[variations.rover] = base;
-  plans[variations.rover ^ 1] = &climb->plan->rovers[!member];
-  float sums[ROLLOUT_BATCH] = {0};
-  float worsts[ROLLOUT_BATCH];
-  Outcomes outcomes;
-  for (int i = 0; i < climb->against_count; i++) {
-    plans[2 * !climb->team] = &climb->against[i].rovers[0];
-    plans[2 * !climb->team + 1] = &climb->against[i].rovers[1];
-    rollout(climb->scene, plans, &variations, &outcomes);
-    for (int lane = 0; lane < ROLLOUT_BATCH; lane++) {
-      sums[lane] += outcomes.lead_s[lane];
-      worsts[lane] =
-          i && worsts[lane] < outcomes.lead_s[lane] ? worsts[lane] : outcomes.lead_s[lane];
-    }
-  }
-  float fuss = fuss_of(plans[variations.rover ^ 1], climb->scene->ticks);
-  int best = -1;
+/* Duels that do not meet are independent, so each rover can take its own best variation: one batch
+ * then does the work of two. Otherwise a variation is taken for both rovers or for neither. */
+static void choose(const Verdicts *verdicts, int lanes[2]) {
+  const float *first = verdicts->duels_s[0];
+  const float *second = verdicts->duels_s[1];
+  int apart[2] = {-1, -1};
+  int together = 0;
   for (int lane = 0; lane < ROLLOUT_BATCH; lane++) {
-    float value = sums[lane] * (1 - tuning.worst) / (float)climb->against_count +
-                  worsts[lane] * tuning.worst - fuss;
-    if (value > climb->value) {
-      climb->value = value;
-      best = lane;
-    }
+    if (first[lane] + second[lane] > first[together] + second[together])
+      together = lane;
+    for (int i = 0; i < 2 && !verdicts->entangled[lane]; i++)
+      if (apart[i] < 0 || verdicts->duels_s[i][lane] > verdicts->duels_s[i][apart[i]])
+        apart[i] = lane;
   }
-  if (best < 0)
-    return;
-  RoverPlan *plan = &climb->plan->rovers[member];
-  memmove(plan, base, sizeof *plan);
-  apply(plan, &variations, best, climb->scene->ticks);
+  bool separate = apart[0] >= 0 && first[apart[0]] + second[apart[1]] > first[together] + second[together];
   for (int i = 0; i < 2; i++)
-    climb->controls[i] =
-        (RoverControls){(int8_t)outcomes.pedal[i][best], (int8_t)outcomes.steer[i][best]};
+    lanes[i] = separate ? apart[i] : together;
 }
 
 static void climb_for(Climb *climb, int batches) {
-  const RaceScene *scene = climb->scene;
-  int leader = scene->leaders[climb->team] & 1;
-  climb->value = -INFINITY;
-  int member = 0;
-  for (int i = 0; i < batches; i++) {
-    uint64_t bits = random_next(climb->random);
-    member = i % 2 ? !member : draw(&bits) < 0.5F;
-    const RoverPlan *plan = &climb->plan->rovers[member];
-    if (i && draw(&bits) < 0.15F + tuning.b) {
-      bool blocks = member != leader && !scene->alone && draw(&bits) < tuning.p_block;
-      climb_once(climb, member, &(RoverPlan){.blocks = blocks});
-    } else {
-      climb_once(climb, member, plan);
+  Variations variations;
+  variations.team = climb->team;
+  while (batches--) {
+    for (int i = 0; i < 2; i++)
+      vary(climb, &climb->plan->rovers[i], variations.patches[i]);
+    Outcomes outcomes;
+    Verdicts verdicts;
+    judge(climb, &variations, &outcomes, &verdicts);
+    int lanes[2];
+    choose(&verdicts, lanes);
+    for (int i = 0; i < 2; i++) {
+      apply(&climb->plan->rovers[i], variations.patches[i], lanes[i], climb->scene->ticks);
+      climb->controls[i] = (RoverControls){(int8_t)outcomes.pedal[i][lanes[i]], (int8_t)outcomes.steer[i][lanes[i]]};
     }
   }
-}
-
-static void carry_on(TeamPlan *plan, int leader, int64_t elapsed) {
-  shift(plan, elapsed);
-  RoverPlan *racer = &plan->rovers[leader & 1];
-  if (racer->blocks)
-    *racer = (RoverPlan){0};
 }
 
 static int spend(double *credit, double earned, int price) {
@@ -180,14 +179,14 @@ void planner_decide(Planner *planner, RaceScene *scene, int64_t tick, double bat
   scene->fine_ticks = (int)tuning.fine + (int)(tick & 1);
   scene->ticks = scene->fine_ticks + 2 * (int)tuning.coarse;
   int count = scene->alone ? 1 : (int)tuning.scenarios;
-  carry_on(&planner->own, scene->leaders[0], tick - planner->tick);
+  shift(&planner->own, tick - planner->tick);
   for (int i = 0; i < count; i++)
-    carry_on(&planner->scenarios[i], scene->leaders[1], tick - planner->tick);
+    shift(&planner->scenarios[i], tick - planner->tick);
   planner->tick = tick;
 
   double rival_share = scene->alone ? 0 : tuning.rival_share;
   int rounds = (int)clamp(batches / (4 * count), 1, tuning.rounds);
-  Climb own = {scene, &planner->random, 0, &planner->own, planner->scenarios, count, 0, {{0}}};
+  Climb own = {scene, &planner->random, 0, &planner->own, planner->scenarios, count, {{0}}};
   for (int round = 0; round < rounds; round++) {
     for (int i = 0; i < (int)tuning.replace; i++) {
       planner->next_scenario = (planner->next_scenario + 1) % count;
@@ -197,7 +196,6 @@ void planner_decide(Planner *planner, RaceScene *scene, int64_t tick, double bat
                      &planner->scenarios[planner->next_scenario],
                      &planner->own,
                      1,
-                     0,
                      {{0}}};
       climb_for(&rival, spend(&planner->credit[1],
                               batches * rival_share / rounds / (int)tuning.replace, 1));

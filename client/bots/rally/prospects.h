@@ -25,10 +25,13 @@ LANES_INLINE Corner far_corner(const RaceScene *scene, Pair way, Pair out) {
 LANES_INLINE Lanes finish_time(const RaceScene *scene, const Runner *runner, float now_s) {
   float radius = scene->beacon_radius;
   LaneMask cells = route_cell(scene->routes, runner->at, runner->beacon_cell);
-  Pair offset = pair_sub(route_waypoint(scene->routes, cells, runner->beacon).at, runner->at);
+  LaneMask waypoint, onward;
+  route_read(scene->routes->waypoints, cells, &waypoint);
+  route_read(scene->routes->onward, cells, &onward);
+  Pair offset = pair_sub(route_waypoint(scene->routes, waypoint, runner->beacon).at, runner->at);
   Lanes distance = pair_length(offset);
   Pair way = pair_scale(offset, 1 / distance);
-  distance += (Lanes)route_read(scene->routes->onward, cells);
+  distance += (Lanes)onward;
   Lanes turns =
       turn_loss(1 - pair_dot(runner->facing, way) - radius * radius / 2 / (distance * distance));
   /* Close to the beacon, the heading settles what the corner costs. */
@@ -53,10 +56,12 @@ LANES_INLINE Lanes finish_time(const RaceScene *scene, const Runner *runner, flo
 LANES_INLINE Lanes choose_station(const RaceScene *scene, Runner *blocker, const SceneRover *rover,
                                   const Runner *racer, Lanes finish_s, float now_s) {
   Lanes best = lanes_of(-NEVER_S);
+  Pair towards_racer = pair_unit(pair_sub(racer->at, racer->beacon));
   Lanes start_s = lanes_max(blocker->frozen_s, lanes_of(now_s));
   for (int i = 0; i < SCENE_LEGS && i < rover->legs_left; i++) {
     Pair beacon = pair_of(rover->legs[i].x, rover->legs[i].y);
-    Pair front = pair_unit(pair_sub(racer->at, beacon));
+    const Leg *before = i ? &rover->legs[i - 1] : &rover->last;
+    Pair front = pair_pick(racer->leg == (float)i, towards_racer, pair_of(-before->out_x, -before->out_y));
     Pair offset = pair_along(pair_sub(beacon, blocker->at), front, lanes_of(tuning.stand));
     Lanes distance = pair_length(offset);
     Lanes aligned =
@@ -76,26 +81,25 @@ LANES_INLINE Lanes choose_station(const RaceScene *scene, Runner *blocker, const
     best = lanes_pick(better, delay_s, best);
     blocker->station_cell =
         lanes_pick(better, lanes_of(rover->legs[i].first_cell), blocker->station_cell);
+    blocker->front = pair_pick(better, front, blocker->front);
     blocker->station = pair_pick(better, beacon, blocker->station);
   }
   return lanes_max(best, lanes_of(-1));
 }
 
-/* The lead of the bot's own team. Also moves the stations. */
-LANES_INLINE Lanes prospects_lead(const RaceScene *scene, Runner *runners, float now_s) {
-  Lanes finishes_s[ROLLOUT_ROVERS];
-  for (int i = 0; i < ROLLOUT_ROVERS; i++)
-    finishes_s[i] = finish_time(scene, &runners[i], now_s);
-  if (scene->alone)
-    return -(finishes_s[0] + finishes_s[1] + lanes_min(finishes_s[0], finishes_s[1]));
-  Lanes teams_s[2];
+/* Adds `weight` times each team's expected finishing time to `totals_s`, and moves the stations. A
+ * team that is alone gives each of its rovers' times. */
+LANES_INLINE void prospects_add(const RaceScene *scene, Runner *runners, float now_s, float weight, Lanes totals_s[2]) {
   for (int team = 0; team < 2; team++) {
-    int racer = scene->leaders[team];
+    int racer = scene->alone ? team : scene->leaders[team];
     int blocker = scene->leaders[!team] ^ 1;
-    Lanes delay_s = choose_station(scene, &runners[blocker], &scene->rovers[racer], &runners[racer],
-                                   finishes_s[racer], now_s);
-    teams_s[team] =
-        lanes_min(finishes_s[racer], finishes_s[racer ^ 1] + (1 - tuning.second)) + delay_s;
+    Lanes finish_s = finish_time(scene, &runners[racer], now_s);
+    if (!scene->alone) {
+      Lanes delay_s = choose_station(scene, &runners[blocker], &scene->rovers[racer], &runners[racer], finish_s, now_s);
+      if (scene->contends[team])
+        finish_s = lanes_min(finish_s, finish_time(scene, &runners[racer ^ 1], now_s));
+      finish_s += delay_s;
+    }
+    totals_s[team] += weight * finish_s;
   }
-  return teams_s[1] - teams_s[0] * tuning.own_w;
 }

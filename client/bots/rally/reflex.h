@@ -44,34 +44,30 @@ LANES_INLINE Pair meeting_offset(const Runner *runner, const Runner *other, Lane
 
 /* Cuts the corner at the next beacon, and steers round hazards and `blocker`. */
 LANES_INLINE Urge reflex_race(const RaceScene *scene, const SceneRover *rover, const Runner *runner,
-                              const Runner *blocker, float now_s) {
+                              const Runner *blocker, bool evades, Lanes gap, float now_s) {
   Pair aim =
       pair_along(runner->beacon, runner->out, lanes_of(tuning.depth / 6 * scene->beacon_radius));
-  Waypoint waypoint = route_waypoint(
-      scene->routes, route_cell(scene->routes, runner->at, runner->beacon_cell), runner->beacon);
+  Waypoint waypoint = route_waypoint(scene->routes, runner->waypoint, runner->beacon);
   Pair offset = pair_sub(pair_pick(waypoint.exists, waypoint.at, aim), runner->at);
   Lanes distance = pair_length(offset);
   Pair way = pair_scale(offset, 1 / distance);
   Lanes error =
       heading_error(runner, way) + swerve_from_hazards(rover, runner, way, distance, now_s);
-  Pair threat = meeting_offset(runner, blocker, pair_length(pair_sub(blocker->at, runner->at)));
-  if (!scene->alone)
-    error += tuning.evade * swerve(way, threat, 2 * scene->rover_radius + tuning.evade_margin,
+  if (evades)
+    error += tuning.evade * swerve(way, meeting_offset(runner, blocker, gap), 2 * scene->rover_radius + tuning.evade_margin,
                                    runner->speed * tuning.evade_s + 5);
   return (Urge){error, lanes_signed(lanes_of(1), pair_dot(runner->facing, way) - tuning.brake_cos)};
 }
 
 /* Waits at its station, facing `racer`, and charges when that comes near. */
 LANES_INLINE Urge reflex_block(const RaceScene *scene, const SceneRover *rover,
-                               const Runner *runner, const Runner *racer, float now_s) {
-  Pair front = pair_unit(pair_sub(racer->at, runner->station));
+                               const Runner *runner, const Runner *racer, Lanes gap, float now_s) {
+  Pair front = pair_pick(runner->station_cell == racer->beacon_cell, pair_unit(pair_sub(racer->at, runner->station)), runner->front);
   Pair to_post = pair_along(pair_sub(runner->station, runner->at), front, lanes_of(tuning.stand));
   Pair from_racer = pair_sub(runner->at, racer->at);
-  Lanes gap = pair_length(from_racer);
   LaneMask charges = (gap < (runner->speed + racer->speed) * tuning.engage_s + tuning.engage_m) &
                      (pair_dot(from_racer, pair_sub(racer->beacon, racer->at)) > 0);
-  Waypoint waypoint = route_waypoint(
-      scene->routes, route_cell(scene->routes, runner->at, runner->station_cell), runner->station);
+  Waypoint waypoint = route_waypoint(scene->routes, runner->waypoint, runner->station);
   Pair offset = pair_pick(waypoint.exists, pair_sub(waypoint.at, runner->at),
                           pair_along(to_post, front, lanes_of(tuning.face)));
   offset = pair_pick(charges, meeting_offset(runner, racer, gap), offset);

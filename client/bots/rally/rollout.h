@@ -15,9 +15,8 @@ typedef struct Deed {
   float pedal;  /* -1 brakes, 1 accelerates, 0 leaves it to the reflex */
 } Deed;
 
-/* {0} races by reflex. */
+/* {0} drives by reflex. */
 typedef struct RoverPlan {
-  bool blocks;
   Deed deeds[PLAN_TICKS];
 } RoverPlan;
 
@@ -27,9 +26,10 @@ typedef struct Patch {
   float manual[ROLLOUT_BATCH], turn[ROLLOUT_BATCH], pedal[ROLLOUT_BATCH];
 } Patch;
 
+/* Of the plans of one team's two rovers. */
 typedef struct Variations {
-  int rover;
-  Patch patches[ROLLOUT_PATCHES]; /* a later one covers an earlier one */
+  int team;
+  Patch patches[2][ROLLOUT_PATCHES]; /* a later one covers an earlier one */
 } Variations;
 
 /* A beacon that a rover has yet to pass. */
@@ -52,6 +52,8 @@ typedef struct SceneRover {
   Leg last;             /* where a fall returns it to */
   Leg legs[SCENE_LEGS]; /* the next first */
   int legs_left;
+  bool blocks;
+  Leg station; /* where it would wait to block; `out` points to where the racer will come from */
   Hazard hazards[SCENE_HAZARDS]; /* the nearest first */
   int hazard_count;
 } SceneRover;
@@ -66,12 +68,16 @@ typedef struct RaceScene {
   bool alone; /* only the time of the own rovers counts */
   SceneRover rovers[ROLLOUT_ROVERS];
   int leaders[2]; /* of each team, the rover that is nearer to the finish */
+  bool contends[2]; /* the team's second is close behind its leader */
   int fine_ticks; /* that are stepped singly; later ones go in pairs */
   int ticks;
 } RaceScene;
 
 typedef struct Outcomes {
-  float lead_s[ROLLOUT_BATCH]; /* of the varied rover's team */
+  /* For each rover of the varied team, what its duel is worth to that team, in seconds. A duel is
+   * between one team's leader and the other's second. */
+  float worth_s[2][ROLLOUT_BATCH];
+  float entangled[ROLLOUT_BATCH]; /* 1 if rovers of different duels collided, else 0 */
   /* The first controls of the bot's own rovers. */
   float steer[2][ROLLOUT_BATCH], pedal[2][ROLLOUT_BATCH];
 } Outcomes;

@@ -59,10 +59,28 @@ static void list_hazards(SceneRover *listed, const RaceScene *scene, const Rally
   }
 }
 
-static float time_to_finish(const RaceScene *scene, int rover) {
-  Runner runner;
-  runner_place(&runner, &scene->rovers[rover]);
-  return finish_time(scene, &runner, 0)[0];
+static void assign_roles(RaceScene *scene) {
+  Runner runners[RALLY_ROVERS];
+  Lanes finishes_s[RALLY_ROVERS];
+  for (int i = 0; i < RALLY_ROVERS; i++) {
+    runner_place(&runners[i], &scene->rovers[i]);
+    finishes_s[i] = finish_time(scene, &runners[i], 0);
+  }
+  for (int team = 0; team < RALLY_SEATS; team++) {
+    int first = team * RALLY_TEAM_SIZE;
+    float gap_s = finishes_s[first + 1][0] - finishes_s[first][0];
+    scene->leaders[team] = first + (gap_s < 0);
+    scene->contends[team] = fabsf(gap_s) < tuning.swap_s;
+  }
+  for (int team = 0; team < RALLY_SEATS; team++) {
+    int racer = scene->leaders[!team];
+    int second = scene->leaders[team] ^ 1;
+    Runner *runner = &runners[second];
+    choose_station(scene, runner, &scene->rovers[racer], &runners[racer], finishes_s[racer], 0);
+    scene->rovers[second].station = (Leg){.x = runner->station.x[0], .y = runner->station.y[0], .out_x = runner->front.x[0], .out_y = runner->front.y[0], .first_cell = runner->station_cell[0]};
+    /* An opponent whose second keeps up with its leader is racing with both. */
+    scene->rovers[second].blocks = !team || !scene->contends[team];
+  }
 }
 
 void race_scene_make(RaceScene *scene, const RallyCourse *course, const Routes *routes,
@@ -98,17 +116,11 @@ void race_scene_make(RaceScene *scene, const RallyCourse *course, const Routes *
     list_legs(&scene->rovers[i], scene, course, rover, last);
     list_hazards(&scene->rovers[i], scene, course, rover, i < RALLY_TEAM_SIZE);
   }
-  for (int team = 0; team < RALLY_SEATS; team++)
-    scene->leaders[team] =
-        2 * team + (time_to_finish(scene, 2 * team + 1) < time_to_finish(scene, 2 * team));
+  assign_roles(scene);
 }
 
 void race_scene_forget_rivals(RaceScene *scene) {
   scene->alone = true;
-  for (int i = RALLY_TEAM_SIZE; i < RALLY_ROVERS; i++) {
-    SceneRover *rover = &scene->rovers[i];
-    rover->x = rover->y = scene->edge;
-    rover->frozen_s = NEVER_S;
-    rover->hazard_count = 0;
-  }
+  for (int i = 0; i < RALLY_ROVERS; i++)
+    scene->rovers[i].blocks = false;
 }

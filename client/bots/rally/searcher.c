@@ -2,8 +2,8 @@
 
 #include "client/bots/rally/planner.h"
 #include "client/bots/rally/scene.h"
-#include "client/bots/rally/tracker.h"
 #include "common/base/alloc.h"
+#include "common/models/rally/tracker.h"
 
 /* Batches of rollouts for each `T`, at an effort of 1. */
 static const double CHAMPION_BATCHES = 256, RACER_BATCHES = 16;
@@ -11,7 +11,7 @@ static const double CHAMPION_BATCHES = 256, RACER_BATCHES = 16;
 typedef struct Searcher {
   bool alone; /* it plans as if the other team were not there */
   RallyMessage message;
-  Tracker tracker;
+  RallyTracker tracker;
   Routes routes;
   Planner planner;
 } Searcher;
@@ -27,8 +27,8 @@ static void *create_racer(void) {
 }
 
 static void drive(Searcher *searcher, Link *link) {
-  Tracker *tracker = &searcher->tracker;
-  RallyRace outlook = tracker_outlook(tracker);
+  RallyTracker *tracker = &searcher->tracker;
+  RallyRace outlook = rally_tracker_outlook(tracker);
   RaceScene scene;
   race_scene_make(&scene, &tracker->course, &searcher->routes, &outlook);
   if (searcher->alone)
@@ -37,7 +37,7 @@ static void drive(Searcher *searcher, Link *link) {
   RoverControls controls[RALLY_TEAM_SIZE];
   planner_decide(&searcher->planner, &scene, tracker->race.time_ms / ROVER_TELEMETRY_MS, batches,
                  controls);
-  tracker_drive(tracker, &outlook, controls, &link->out);
+  rally_tracker_drive(tracker, &outlook, controls, &link->out);
 }
 
 static bool receive(void *bot, Span text, Link *link, Error *error) {
@@ -45,7 +45,7 @@ static bool receive(void *bot, Span text, Link *link, Error *error) {
   RallyMessage *message = &searcher->message;
   if (!rally_message_parse(message, text, error))
     return false;
-  tracker_receive(&searcher->tracker, message);
+  rally_tracker_receive(&searcher->tracker, message);
   if (message->kind == ROVER_INIT) {
     routes_make(&searcher->routes, &message->course);
     searcher->planner = (Planner){.random = random_seeded(link->seed, 0)};

@@ -13,8 +13,10 @@
 
 #if defined(WIDE_LANES) && defined(__AVX512F__)
 enum { LANE_COUNT = 16 };
+#define LANES_INTRINSIC(name) _mm512_##name
 #elif defined(WIDE_LANES) && defined(__AVX2__)
 enum { LANE_COUNT = 8 };
+#define LANES_INTRINSIC(name) _mm256_##name
 #else
 enum { LANE_COUNT = 4 };
 #endif
@@ -55,6 +57,15 @@ static inline Lanes lanes_signed(Lanes sizes, Lanes signs) {
   return (Lanes)((LaneMask)sizes | ((LaneMask)signs & INT32_MIN));
 }
 
+#ifdef LANES_INTRINSIC
+static inline Lanes lanes_min(Lanes a, Lanes b) {
+  return LANES_INTRINSIC(min_ps)(a, b);
+}
+
+static inline Lanes lanes_max(Lanes a, Lanes b) {
+  return LANES_INTRINSIC(max_ps)(a, b);
+}
+#else
 /* The compiler makes one instruction of each of these loops. */
 static inline Lanes lanes_min(Lanes a, Lanes b) {
   Lanes least;
@@ -69,6 +80,7 @@ static inline Lanes lanes_max(Lanes a, Lanes b) {
     most[i] = a[i] > b[i] ? a[i] : b[i];
   return most;
 }
+#endif
 
 static inline Lanes lanes_sqrt(Lanes values) {
   Lanes roots;

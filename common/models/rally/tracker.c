@@ -1,12 +1,12 @@
 /* Each own rover has a rover's estimator, which is told of its commands in the rover's notches.
  * Replaying the last interval by the rules shows which rovers were hit, and how all now turn. */
-#include "client/bots/rally/tracker.h"
+#include "common/models/rally/tracker.h"
 
 /* A person may have taken the first rover's controls, so the second is the one to trust. */
 enum { TRUSTED = 1 };
 enum { LONGEST_OUTLOOK_MS = 1000 };
 
-static void start(Tracker *tracker, const RallyCourse *course) {
+static void start(RallyTracker *tracker, const RallyCourse *course) {
   tracker->course = *course;
   tracker->has_race = false;
   for (int i = 0; i < RALLY_TEAM_SIZE; i++)
@@ -14,7 +14,7 @@ static void start(Tracker *tracker, const RallyCourse *course) {
 }
 
 /* Sets the turn rates in `seen`, and gives the mask of the rovers that did not drive freely. */
-static unsigned replay(const Tracker *tracker, RallyRace *seen) {
+static unsigned replay(const RallyTracker *tracker, RallyRace *seen) {
   RallyRace race = tracker->race;
   int delay_ms = tracker->estimators[TRUSTED].delivery.delay_ms;
   int change_ms =
@@ -34,7 +34,7 @@ static unsigned replay(const Tracker *tracker, RallyRace *seen) {
   return jolted;
 }
 
-static void observe(Tracker *tracker, RallyRace seen) {
+static void observe(RallyTracker *tracker, RallyRace seen) {
   bool follows = tracker->has_race && seen.time_ms == tracker->race.time_ms + ROVER_TELEMETRY_MS;
   unsigned jolted = follows ? replay(tracker, &seen) : 0;
   for (int i = 0; i < RALLY_TEAM_SIZE; i++) {
@@ -54,14 +54,14 @@ static void observe(Tracker *tracker, RallyRace seen) {
     tracker->course.vehicle.brake = tracker->estimators[!TRUSTED].vehicle.brake;
 }
 
-void tracker_receive(Tracker *tracker, const RallyMessage *message) {
+void rally_tracker_receive(RallyTracker *tracker, const RallyMessage *message) {
   if (message->kind == ROVER_INIT)
     start(tracker, &message->course);
   else if (message->kind == ROVER_TELEMETRY)
     observe(tracker, message->race);
 }
 
-RallyRace tracker_outlook(const Tracker *tracker) {
+RallyRace rally_tracker_outlook(const RallyTracker *tracker) {
   RallyRace race = tracker->race;
   const RoverEstimator *estimators = tracker->estimators;
   RoverDelivery deliveries[RALLY_TEAM_SIZE] = {estimators[0].delivery, estimators[1].delivery};
@@ -81,8 +81,8 @@ RallyRace tracker_outlook(const Tracker *tracker) {
   return race;
 }
 
-void tracker_drive(Tracker *tracker, const RallyRace *outlook, const RoverControls *controls,
-                   Text *out) {
+void rally_tracker_drive(RallyTracker *tracker, const RallyRace *outlook,
+                         const RoverControls *controls, Text *out) {
   Text notches = {0};
   for (int i = 0; i < RALLY_TEAM_SIZE; i++) {
     text_truncate(&notches, 0);
