@@ -1,8 +1,7 @@
+#include "server/cli/contest_options.h"
 #include "server/cli/serving.h"
 #include "server/contest/round.h"
 #include "server/net/listener.h"
-#include "server/results/roster.h"
-#include "server/results/settings.h"
 #include "server/support/file.h"
 #include "server/web/standings/standings_page.h"
 

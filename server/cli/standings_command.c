@@ -1,7 +1,7 @@
 #include "common/base/alloc.h"
+#include "server/cli/contest_options.h"
 #include "server/results/formats.h"
 #include "server/results/rows.h"
-#include "server/results/settings.h"
 #include "server/support/file.h"
 #include "server/support/paths.h"
 #include "server/web/standings/report.h"

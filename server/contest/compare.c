@@ -102,6 +102,7 @@ static void add_to_side(Side *side, const JobResult *result, int seat) {
   const MapFacts *facts = &result->job.setup.map->facts;
   const SeatResult *own = &result->seats[seat];
   side->score += own->score;
+  side->worst_score += facts->worst_score * facts->runs;
   side->cpu_s += own->cpu_s;
   side->trials++;
   side->faults += own->fault != NULL;

@@ -46,6 +46,7 @@ static void add_failures(Text *out, const Side *side) {
 
 static void add_to_total(Side *total, const Side *side) {
   total->score += side->score;
+  total->worst_score += side->worst_score;
   total->cpu_s += side->cpu_s;
   total->runs += side->runs;
   total->successes += side->successes;
@@ -77,6 +78,8 @@ void comparison_add(Comparison *comparison, const Side *sides, Regression pair) 
     add_to_total(&comparison->totals[side], &sides[side]);
   }
   sequential_add(&comparison->test, pair.scores[BASELINE], pair.scores[CANDIDATE]);
+  comparison->test.worst_mean =
+      comparison->totals[BASELINE].worst_score / (double)comparison->test.pairs;
   const Side *own = &sides[CANDIDATE];
   if (own->wins + own->draws + own->losses)
     sequential_add(&comparison->shares, 0,

@@ -16,6 +16,7 @@ typedef struct Failure {
 /* One bot's part of a pair: its trial, or with two seats its trial in each. */
 typedef struct Side {
   double score, cpu_s;
+  double worst_score; /* had each run ended in a fault */
   int64_t runs, successes, trials, faults;
   int64_t wins, draws, losses;          /* in two-seat trials */
   Failure failures[FAILURE_KIND_LIMIT]; /* by outcome; the unused ones have no runs */

@@ -5,14 +5,6 @@
 #include "server/results/team_name.h"
 #include "server/support/file.h"
 
-const Option roster_options[] = {
-    {"teams", 0, OPTION_STRING, offsetof(RosterOptions, path), "FILE",
-     "the teams: a name on each line, or a spreadsheet's CSV", 0, 0},
-    {"team-column", 0, OPTION_STRING, offsetof(RosterOptions, column), "HEADING",
-     "its column with the names (default: team, or else name)", 0, 0},
-    {0},
-};
-
 /* One way to read the file. */
 typedef struct Reading {
   Sheet sheet;

@@ -10,6 +10,8 @@
 static const double early_chance = 0.02;
 static const double last_chance = 0.025;
 static const double count_chance = 0.004;
+/* The share of pairs in which a winner may fail, without that having been seen yet. */
+static const double rare_failures = 0.02;
 /* The early looks are keenest for a difference of 1 / sqrt(this) standard deviations. */
 static const double prior_precision = 4;
 
@@ -50,13 +52,20 @@ static Verdict verdict_by_count(const Sequential *test) {
   return test->losses >= needed && total + test->lowest > 0 ? VERDICT_WORSE : VERDICT_UNCLEAR;
 }
 
+/* A bot that gains a little on most maps and crashes on a few looks the better until it does. */
+static bool could_be_undone(const Sequential *test) {
+  double winner_mean = test->baseline_mean + fmin(test->difference, 0);
+  return sequential_unseen_share(test) > rare_failures &&
+         fabs(test->difference) < rare_failures * (test->worst_mean - winner_mean);
+}
+
 Finding sequential_finding(const Sequential *test) {
   bool is_last = test->pairs >= test->budget;
   double radius = test->pairs < 2 ? INFINITY : is_last ? last_radius(test) : early_radius(test);
   Finding finding = {.low = test->difference - radius, .high = test->difference + radius};
   double margin = test->margin * fabs(test->baseline_mean);
   int64_t unequal = test->wins + test->losses;
-  if (!is_last && test->pairs < PAIRS_BEFORE_STOPPING)
+  if (!is_last && (test->pairs < PAIRS_BEFORE_STOPPING || could_be_undone(test)))
     return finding;
   if (unequal >= LEAST_UNEQUAL_PAIRS && (finding.high < 0 || finding.low > 0)) {
     finding.verdict = finding.high < 0 ? VERDICT_BETTER : VERDICT_WORSE;

@@ -20,6 +20,8 @@ typedef struct Sequential {
   double margin;               /* a difference within this share of the baseline's mean is none */
   int64_t pairs, wins, losses; /* the candidate's */
   double baseline_mean;
+  double
+      worst_mean; /* of the scores that faults would have given; the caller keeps it, or leaves 0 */
   double difference;      /* the mean of candidate minus baseline: below 0 is better */
   double spread;          /* the sum of the squared distances from that mean */
   double lowest, highest; /* of the differences, and of 0 */

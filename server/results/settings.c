@@ -2,21 +2,6 @@
 
 #include "server/results/query.h"
 
-const Option presentation_options[] = {
-    {"title", 0, OPTION_STRING, offsetof(Presentation, title), "TEXT",
-     "the heading of the standings (default: the store's)", 0, 0},
-    {"by-place", 0, OPTION_FLAG, offsetof(Presentation, by_place), NULL,
-     "add up places on each map and seed, so that all weigh the same", 0, 0},
-    {"by-score", 0, OPTION_FLAG, offsetof(Presentation, by_score), NULL,
-     "add up scores (the default, unless the store has --by-place)", 0, 0},
-    {0},
-};
-
-bool presentation_check(const Presentation *given, Error *error) {
-  return !(given->by_place && given->by_score) ||
-         FAIL(error, "choose --by-place or --by-score, not both");
-}
-
 /* A default is written too, dated 0, so that it holds once the contest is final, and loses to any
  * choice in a merge. */
 static void keep(Store *store, const char *name, const char *value, const char *usual) {

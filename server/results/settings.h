@@ -15,12 +15,6 @@ typedef struct Presentation {
   bool by_place, by_score;
 } Presentation;
 
-/* --title, --by-place and --by-score, within a Presentation. */
-extern const Option presentation_options[];
-
-/* False if they contradict each other. */
-bool presentation_check(const Presentation *given, Error *error);
-
 /* Keeps what is given. Once the contest is closed, that fails unless it changes nothing. */
 bool settings_keep_presentation(Store *store, const Presentation *given, Error *error);
 

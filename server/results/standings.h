@@ -40,6 +40,7 @@ typedef struct Standing {
   int64_t id;
   int rank;                  /* from 1; equal scores share one */
   int best_rank, worst_rank; /* its 95 % interval */
+  Turnout turnout;
   /* In heats, that of the last one it reached. A missing trial counts as the worst score. */
   double score;
   double gap, margin; /* to the entry above, and its 95 % margin; NAN where there is none */
@@ -47,7 +48,6 @@ typedef struct Standing {
   MapScore *by_map;
   int64_t played, planned, faults, delayed; /* trials */
   int64_t walkovers; /* unplayed trials that it won or shared by turning up */
-  Turnout turnout;
   uint64_t results_hash;
   /* Entries whose results are identical throughout form a ring, in the order of the standings. NULL
    * for one that is unlike all others, lacks a result, or has nothing but faults. */

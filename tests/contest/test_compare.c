@@ -194,3 +194,17 @@ TEST_LOOP(the_interval_of_a_win_rate_holds_the_true_one, 3) {
   }
   ck_assert_int_ge(covered, 0.95 * TRIES);
 }
+
+TEST(a_small_gain_with_rare_crashes_is_seldom_called_better) {
+  enum { TRIES = 1000 };
+  Random random = random_seeded(6, 0);
+  int praised = 0;
+  for (int try = 0; try < TRIES; try++) {
+    Sequential test = {.budget = 200, .worst_mean = 1000};
+    while (test.pairs < test.budget && !sequential_finding(&test).verdict)
+      sequential_add(&test, 100,
+                     random_uniform(&random, 0, 1) < 0.02 ? 1000 : 98 + random_normal(&random));
+    praised += sequential_finding(&test).verdict == VERDICT_BETTER;
+  }
+  ck_assert_int_le(praised, TRIES / 20);
+}
