@@ -9,7 +9,7 @@
 #include <dirent.h>
 
 typedef struct Settings {
-  const char *output, *address, *record;
+  const char *output, *address, *record, *bot;
   int64_t port;
 } Settings;
 
@@ -22,6 +22,8 @@ static const Option options[] = {
      "serve it on this address (default: loopback only)", 0, 0},
     {"record", 0, OPTION_STRING, offsetof(Settings, record), "FOLDER",
      "record the trials that you drive", 0, 0},
+    {"bot", 'b', OPTION_STRING, offsetof(Settings, bot), "[LABEL=]BOT",
+     "your opponent when you drive in a two-seat game (default: champion)", 0, 0},
     {0},
 };
 
@@ -63,8 +65,8 @@ static void watch(void *outputs, Trial *trial) {
   trial_outputs_watch(outputs, trial);
 }
 
-static bool serve(EventLoop *loop, const Settings *settings, const StringList *paths,
-                  Error *error) {
+static bool serve(EventLoop *loop, const Settings *settings, const Bot *opponent,
+                  const StringList *paths, Error *error) {
   Viewer *viewer = viewer_open(loop, settings->address, (int)settings->port, error);
   TrialOutputs *outputs =
       viewer ? trial_outputs_open_with(loop, viewer, settings->record, false, error) : NULL;
@@ -74,7 +76,7 @@ static bool serve(EventLoop *loop, const Settings *settings, const StringList *p
   for (size_t i = 0; sound && i < paths->count; i++)
     sound = trial_catalog_add_file(viewer_catalog(viewer), paths->items[i], error);
   if (sound) {
-    Practice *practice = practice_open(loop, viewer, watch, outputs);
+    Practice *practice = practice_open(loop, viewer, opponent, watch, outputs);
     printf("watch at %s\n", viewer_url(viewer));
     viewer_serve(viewer);
     practice_close(practice);
@@ -94,7 +96,11 @@ static int run(void *opaque, const StringList *operands, Error *error) {
     done = export(settings->output, &paths, error);
   } else if (done) {
     EventLoop *loop = event_loop_create();
-    done = serve(loop, settings, &paths, error);
+    const char *spec = settings->bot;
+    BotList bots;
+    done = bot_list_parse(&bots, &(StringList){.items = &spec, .count = 1}, error) &&
+           serve(loop, settings, bots.bots, &paths, error);
+    bot_list_free(&bots);
     event_loop_free(loop);
   }
   for (size_t i = 0; i < paths.count; i++)
@@ -113,6 +119,6 @@ const Command view_command = {
                 "syrtis view -o race.html recordings",
     .groups = {{options, 0}},
     .settings_size = sizeof(Settings),
-    .defaults = &(const Settings){.port = VIEWER_PORT_UNSET},
+    .defaults = &(const Settings){.bot = "champion", .port = VIEWER_PORT_UNSET},
     .run = run,
 };

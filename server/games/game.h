@@ -66,6 +66,15 @@ typedef struct KeyBinding {
   const char *release; /* or NULL */
 } KeyBinding;
 
+/* For a seat that is more than one person can play, so that a built-in bot shares it. */
+typedef struct Teamwork {
+  const char *teammate; /* the bot's strategy */
+  size_t state_size;    /* zeroed memory, for one trial */
+  /* Takes a command of the person's or the bot's, without its ";", and appends the seat's whole
+   * command. False leaves it to go to the game as it is. */
+  bool (*merge)(void *state, bool from_person, Span command, Text *commands);
+} Teamwork;
+
 /* A message that the viewer marks on its timeline. */
 typedef struct EventName {
   const char *token; /* the message's first: "B" */
@@ -98,6 +107,7 @@ typedef struct Game {
   const MapStyle *styles;    /* the first is the default */
   const Importer *importers; /* optional */
   const KeyBinding *keys;    /* optional */
+  const Teamwork *teamwork;  /* optional */
   const EventName *events;   /* optional */
   const Dialect *dialects;   /* optional */
   GameChecks checks;         /* optional */

@@ -187,6 +187,10 @@ static void draw_shape(const Canvas *canvas, const Scene *scene, const Shape *sh
     break;
   case SHAPE_FOCUS:
   case SHAPE_GAUGE:
+  case SHAPE_VIEW:
+  case SHAPE_BODY:
+  case SHAPE_STANDING:
+  case SHAPE_MARK:
     break;
   }
 }

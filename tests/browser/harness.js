@@ -5,6 +5,7 @@ import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
@@ -111,4 +112,21 @@ export async function scrub(page, share) {
 export function screenshot(page, name) {
   mkdirSync(SCREENSHOTS, { recursive: true });
   return page.screenshot({ path: join(SCREENSHOTS, `${name}.png`) });
+}
+
+export function exported(...recordings) {
+  syrtis("view", "-o", "page.html", ...recordings);
+  return pathToFileURL(join(scratch, "page.html")).href;
+}
+
+/** How many of the picture's pixels are close to a colour. */
+export async function pixelsOf(page, colour) {
+  await painted(page);
+  return page.locator("#picture").evaluate((canvas, wanted) => {
+    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    let count = 0;
+    for (let i = 0; i < data.length; i += 4)
+      count += wanted.every((part, j) => Math.abs(data[i + j] - part) < 12);
+    return count;
+  }, colour);
 }

@@ -244,3 +244,38 @@ for (const sight of [false, true]) {
     await verify(page, server, "garden");
   });
 }
+
+pageTest(
+  "a person drives a rally's rover beside a teammate, against a named bot",
+  async (visit) => {
+    writeMap({ ...shipped("rally/paddock"), laps: 20, timeLimit: 3600000 });
+    record("rallies/", "--bot", "novice", "--bot", "copy=novice", MAP);
+    const view = start(
+      "syrtis",
+      "view",
+      "-p",
+      "0",
+      "--bot",
+      "rival=novice",
+      "--record",
+      "races",
+      "rallies",
+    );
+    const page = await visit(view.url());
+    await shows(page, "#title", "practice");
+    await page.click("#drive");
+    await shows(page, "#keys", "accelerate");
+    await shows(page, "#standings", /keyboard.*rival/);
+    await page.locator("#fit[aria-pressed=true]").waitFor();
+    await shows(page, "#messages", /drive -- [ab]/);
+    await page.keyboard.down("ArrowUp");
+    await page.keyboard.down("ArrowLeft");
+    await shows(page, "#messages", /T \d+ r aL /);
+    await page.keyboard.up("ArrowLeft");
+    await shows(page, "#messages li:nth-child(-n+6)", /drive a- /);
+    await screenshot(page, "play-rally");
+    await page.click("#drive");
+    await shows(page, "#verdict", "rival wins by forfeit");
+    await verify(page, view, "races");
+  },
+);

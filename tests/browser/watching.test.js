@@ -5,18 +5,18 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { connect } from "node:net";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { gunzipSync } from "node:zlib";
 import {
   ROOT,
+  exported,
   painted,
+  pixelsOf,
   record,
   scratch,
   screenshot,
   scrub,
   start,
   startServer,
-  syrtis,
 } from "./harness.js";
 import { pageTest, seconds, shows } from "./page-test.js";
 
@@ -25,24 +25,7 @@ const VERSION_1 = join(ROOT, "tests/recording/version1.jsonl.gz");
 const OWN_COLOUR = [0x4f, 0xd8, 0xff];
 const GHOST_COLOUR = [0xff, 0xd2, 0x3f];
 
-function exported(...recordings) {
-  syrtis("view", "-o", "page.html", ...recordings);
-  return pathToFileURL(join(scratch, "page.html")).href;
-}
-
 const picture = (page) => page.locator("#picture").evaluate((canvas) => canvas.toDataURL());
-
-/** How many of the picture's pixels are close to a colour. */
-async function pixelsOf(page, colour) {
-  await painted(page);
-  return page.locator("#picture").evaluate((canvas, wanted) => {
-    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-    let count = 0;
-    for (let i = 0; i < data.length; i += 4)
-      count += wanted.every((part, j) => Math.abs(data[i + j] - part) < 12);
-    return count;
-  }, colour);
-}
 
 pageTest("a live trial plays, and stays on the page after the server has gone", async (visit) => {
   const server = startServer("--once", "--view-at", "0", "--speed", "2", DASH);

@@ -179,6 +179,45 @@ TEST(a_page_that_vanishes_gives_up_its_seat) {
   ASSERT_CONTAINS(finished.out, "disconnected");
 }
 
+/* The opponent answers ahead, and stands still. */
+TEST(a_person_has_the_first_rover_and_a_built_in_bot_the_second) {
+  Started server = shell_start("syrtis serve -p 0 --view-at 0 --lockstep rally/paddock");
+  Peer opponent = peer_connect(shell_await_port(server));
+  peer_send(&opponent, repeated("ok;", 1800));
+  int port = page_port(server.err_path);
+  const char *ticket = sit(port);
+  ASSERT_CONTAINS(follow(port, 1, "\"T 100 "), "\"drive -- a");
+  ck_assert_int_eq(send_command(port, ticket, "b;b;l;l;l;l;"), HTTP_NO_CONTENT);
+  ASSERT_CONTAINS(follow(port, 1, " r bL "), "\"drive bL ");
+  ck_assert_int_eq(send_command(port, ticket, "drive -r bR;"), HTTP_NO_CONTENT);
+  follow(port, 1, "\"drive -r ");
+  ck_assert_int_eq(send_command(port, ticket, "fly;"), HTTP_NO_CONTENT);
+  ASSERT_CONTAINS(follow(port, 1, "{\"crc32\""), "illegal command \\\"fly\\\"");
+  Finished finished = shell_stop(server, SIGINT);
+  ck_assert_int_eq(finished.status, 0);
+  ck_assert_msg(!strstr(finished.err, "teammate"), "%s", finished.err);
+  peer_close(&opponent);
+}
+
+TEST(a_server_stops_cleanly_while_a_teammate_plays) {
+  Started server = shell_start("syrtis serve -p 0 --view-at 0 rally/paddock");
+  shell_await_port(server);
+  int port = page_port(server.err_path);
+  sit(port);
+  sit(port);
+  follow(port, 1, "\"drive -- ");
+  ck_assert_int_eq(shell_stop(server, SIGINT).status, 0);
+}
+
+TEST(an_opponent_that_fails_is_named_with_its_last_words) {
+  const char *tape = scratch_path("games");
+  shell_run("syrtis match --lockstep --record %s/ --bot random --bot champion tictactoe", tape);
+  Started view = shell_start("syrtis view -p 0 --bot 'echo oops; exit 3 #' %s", tape);
+  ck_assert_int_eq(page_post(page_port(view.out_path), "/drive/sit", "1").status, HTTP_OK);
+  ASSERT_CONTAINS(shell_await_text(view.err_path, "the opponent exited with status 3"), "oops");
+  ck_assert_int_eq(shell_stop(view, SIGINT).status, 0);
+}
+
 TEST(seats_for_people_are_limited) {
   Started server = shell_start("syrtis serve -p 0 --view-at 0 five-secrets");
   shell_await_port(server);

@@ -36,6 +36,13 @@ static inline Vec rally_leg(const RallyCourse *course, int beacon) {
   return vec_sub(course->beacons[beacon], course->beacons[rally_beacon_before(course, beacon)]);
 }
 
+static inline double rally_lap_length(const RallyCourse *course) {
+  double metres = 0;
+  for (int i = 0; i < course->beacon_count; i++)
+    metres += vec_length(rally_leg(course, i));
+  return metres;
+}
+
 static inline int64_t rally_beacons_to_pass(const RallyCourse *course) {
   return (int64_t)course->laps * course->beacon_count;
 }

@@ -223,8 +223,7 @@ RallyVerdict rally_verdict(const RallyRace *race, const RallyCourse *course, int
   return ahead > 0 ? RALLY_WIN : ahead < 0 ? RALLY_LOSS : RALLY_DRAW;
 }
 
-/* The legs behind it, and as much of the present one as it is nearer to the beacon's rim. */
-static double progress(const RallyRover *rover, const RallyCourse *course) {
+double rally_progress(const RallyRover *rover, const RallyCourse *course) {
   double metres = 0;
   int beacon = rover->next;
   for (int i = 0; i < course->beacon_count; i++) {
@@ -239,6 +238,6 @@ static double progress(const RallyRover *rover, const RallyCourse *course) {
 }
 
 double rally_lead(const RallyRace *race, const RallyCourse *course, int team) {
-  return progress(rally_leader(race, course, team), course) -
-         progress(rally_leader(race, course, !team), course);
+  return rally_progress(rally_leader(race, course, team), course) -
+         rally_progress(rally_leader(race, course, !team), course);
 }

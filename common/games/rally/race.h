@@ -53,6 +53,10 @@ const RallyRover *rally_leader(const RallyRace *race, const RallyCourse *course,
 /* If the race were to end now. */
 RallyVerdict rally_verdict(const RallyRace *race, const RallyCourse *course, int team);
 
-/* Metres along the straight legs, by which the team's leader is ahead of the other's. Its sign
- * never contradicts the verdict. */
+/* In metres: the straight legs behind it, and the present one less the way left to the beacon's
+ * rim. */
+double rally_progress(const RallyRover *rover, const RallyCourse *course);
+
+/* By how much progress the team's leader is ahead of the other's. Its sign never contradicts the
+ * verdict. */
 double rally_lead(const RallyRace *race, const RallyCourse *course, int team);

@@ -1,16 +1,39 @@
+#include "common/games/rally/messages.h"
 #include "server/games/rally/describe.h"
 #include "server/games/rally/generate.h"
 #include "server/games/rally/protocol.h"
 #include "server/games/rally/scene.h"
+#include "server/games/rally/traps.h"
+#include "server/games/rover/keys.h"
 
 #include <stdlib.h>
+
+/* The person has the first rover, and keys that send the rover game's commands. */
+static bool merge(void *state, bool from_person, Span command, Text *commands) {
+  RoverControls *controls = state;
+  RoverControls asked[RALLY_TEAM_SIZE];
+  int rover = from_person ? 0 : 1;
+  if (rally_parse_drive(command, asked))
+    controls[rover] = asked[rover];
+  else if (!rover_controls_apply(&controls[rover], command))
+    return false;
+  rally_put_drive(commands, controls);
+  return true;
+}
+
+static const Teamwork teamwork = {"champion", RALLY_TEAM_SIZE * sizeof(RoverControls), merge};
 
 const Game rally_game = {
     .name = "rally",
     .summary = "race and block with two rovers, for two seats",
     .pause_ms = 1000,
     .styles = rally_styles,
-    .checks = {.shorten_key = "timeLimit", .shorten_to = 2000, .each_run_starts = true},
+    .keys = rover_keys,
+    .teamwork = &teamwork,
+    .checks = {.shorten_key = "timeLimit",
+               .shorten_to = 2000,
+               .each_run_starts = true,
+               .traps = rally_traps},
     .load = rally_map_load,
     .free_map = rally_map_free,
     .describe = rally_describe,

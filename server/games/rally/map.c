@@ -122,6 +122,8 @@ void *rally_map_load(Json root, MapFiles *files, MapFacts *facts) {
   read_beacons(json_get(root, "beacons"), course);
   read_obstacles(json_find(root, "craters"), ROVER_CRATER, map);
   read_obstacles(json_find(root, "boulders"), ROVER_BOULDER, map);
+  if (json_ok(root) && map->terrain.count)
+    rover_terrain_index(&map->terrain);
   facts->seats = RALLY_SEATS;
   facts->worst_score = RALLY_LOSS;
   facts->cpu_s = CPU_S;

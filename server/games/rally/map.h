@@ -12,7 +12,7 @@ enum { RALLY_USUAL_LAPS = 3, RALLY_LAP_LIMIT = 20, RALLY_USUAL_TIME_LIMIT_MS = 1
 
 typedef struct RallyMap {
   RallyCourse course;
-  RoverTerrain terrain; /* the course's obstacles, not indexed */
+  RoverTerrain terrain; /* the course's obstacles, indexed unless there are none */
 } RallyMap;
 
 /* Game.load and Game.free_map. */

@@ -25,13 +25,7 @@ void rally_start_run(void *context, int run) {
 static void move(RallyPlay *play) {
   RallyWorld before = play->world;
   RallyEvents events = rally_race_step(&play->world, play->course);
-  for (int i = 0; i < RALLY_ROVERS; i++) {
-    RallyIncident incident = {play->world.time_ms, before.rovers[i].body.position};
-    if (events.collided >> i & 1)
-      play->collisions[i] = incident;
-    if (events.fell >> i & 1)
-      play->falls[i] = incident;
-  }
+  rally_note_incidents(&play->incidents, &before, events);
 }
 
 static void end_race(const RallyPlay *play) {

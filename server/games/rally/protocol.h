@@ -1,14 +1,9 @@
 /* Turns the seats' commands into controls, and the world into messages. */
 #pragma once
 
+#include "server/games/rally/incidents.h"
 #include "server/games/rally/map.h"
 #include "server/games/rally/world.h"
-
-/* The last time that something befell a rover, for the scene. */
-typedef struct RallyIncident {
-  int64_t time_ms; /* 0 if never */
-  Vec position;
-} RallyIncident;
 
 typedef struct RallyPlay {
   const RallyCourse *course;
@@ -16,7 +11,7 @@ typedef struct RallyPlay {
   uint64_t seed;
   RallyWorld world;
   int64_t prompt_ms; /* of the last `T` */
-  RallyIncident collisions[RALLY_ROVERS], falls[RALLY_ROVERS];
+  RallyIncidents incidents;
 } RallyPlay;
 
 /* The members of Game. */

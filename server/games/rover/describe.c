@@ -3,7 +3,7 @@
 #include "common/games/rover/score.h"
 #include "server/games/rover/path.h"
 
-static void add_tenths(cJSON *object, const char *key, double value) {
+void rover_report_tenths(cJSON *object, const char *key, double value) {
   if (isfinite(value))
     cJSON_AddNumberToObject(object, key, round(value * 10) / 10);
   else
@@ -47,11 +47,11 @@ static void describe_runs(const RoverMap *map, cJSON *report) {
     cJSON *row = cJSON_CreateObject();
     cJSON_AddItemToArray(table, row);
     cJSON_AddNumberToObject(row, "run", (double)i + 1);
-    add_tenths(row, "x", run->start.x);
-    add_tenths(row, "y", run->start.y);
+    rover_report_tenths(row, "x", run->start.x);
+    rover_report_tenths(row, "y", run->start.y);
     cJSON_AddNumberToObject(row, "martians", (double)run->enemy_count);
-    add_tenths(row, "path_m", length);
-    add_tenths(row, "path_ms", time_ms);
+    rover_report_tenths(row, "path_m", length);
+    rover_report_tenths(row, "path_ms", time_ms);
     const char *flaw = find_flaw(map, run->start, length, time_ms);
     if (flaw) {
       text_truncate(&warning, 0);
@@ -60,7 +60,7 @@ static void describe_runs(const RoverMap *map, cJSON *report) {
     }
   }
   text_free(&warning);
-  add_tenths(report, "path_score", rover_best_runs_total(&best));
+  rover_report_tenths(report, "path_score", rover_best_runs_total(&best));
   cJSON_AddItemToObject(report, "starts", table);
   cJSON_AddItemToObject(report, "warnings", warnings);
 }

@@ -1,6 +1,7 @@
 #include "common/games/rover/score.h"
 #include "server/games/rover/describe.h"
 #include "server/games/rover/generate.h"
+#include "server/games/rover/keys.h"
 #include "server/games/rover/protocol.h"
 #include "server/games/rover/scene.h"
 #include "server/games/rover/traps.h"
@@ -14,19 +15,6 @@ static const Rules rules[] = {
      .strict_whitespace = true,
      .carries_commands = true,
      .detail = &(const RoverRuleSet){ROVER_RULES_2008}},
-    {0},
-};
-
-/* Each first drives its control against the stop, so it works from any setting. */
-#define ROLL "a;a;b;"
-#define STRAIGHTEN "l;l;l;l;r;r;"
-static const KeyBinding keys[] = {
-    {"ArrowUp", "accelerate", "a;a;", ROLL},
-    {"ArrowDown", "brake", "b;b;", ROLL},
-    {"ArrowLeft", "hard left", "l;l;l;l;", STRAIGHTEN},
-    {"ArrowRight", "hard right", "r;r;r;r;", STRAIGHTEN},
-    {"a", "left", "l;l;l;l;r;", STRAIGHTEN},
-    {"d", "right", "r;r;r;r;l;", STRAIGHTEN},
     {0},
 };
 
@@ -48,7 +36,7 @@ const Game rover_game = {
     .is_prompt = rover_is_prompt,
     .rules = rules,
     .styles = rover_styles,
-    .keys = keys,
+    .keys = rover_keys,
     .events = events,
     .checks = {.course = rover_write_course, .each_run_starts = true, .traps = rover_traps},
     .load = rover_map_load,

@@ -21,12 +21,12 @@ typedef struct Arrival {
   double length;
   double free_turn;    /* radians of rim before something blocks it; set once it is settled */
   double least_cosine; /* of such a turn: in a wall this rules out most lines cheaply */
-  uint32_t disc;       /* NONE for the start and for home */
+  uint32_t disc;       /* NONE for the start and for the goal */
   uint32_t previous;   /* the arrival settled before it on the same rim and side */
 } Arrival;
 
 typedef struct Search {
-  const RoverMap *map;
+  const RoverPathQuery *query;
   RoverMargins margins, grazing;
   double bound;
   bool bound_mattered;
@@ -44,8 +44,8 @@ static Vec rim_point(Vec centre, double radius, Vec heading) {
   return vec_along(centre, (Vec){heading.y, -heading.x}, radius);
 }
 
-static double way_left(Vec point) {
-  return greater(vec_length(point) - ROVER_HOME_RADIUS, 0);
+static double way_left(const RoverPathQuery *query, Vec point) {
+  return greater(vec_distance(point, query->goal) - query->goal_radius, 0);
 }
 
 static double positive_angle(double angle) {
@@ -75,11 +75,12 @@ static double find_free_turn(const Search *search, const Arrival *at) {
   double radius = fabs(at->radius);
   double turn = FULL_TURN;
   for (size_t i = 0; i < COUNT_OF(edges); i++) {
-    double gap = search->map->size / 2 - search->margins.boulder - vec_dot(at->centre, edges[i]);
+    double gap =
+        search->query->map_size / 2 - search->margins.boulder - vec_dot(at->centre, edges[i]);
     turn = lesser(turn, turn_until(at, edges[i], gap / radius));
   }
-  RoverNearby near =
-      rover_nearby(&search->map->terrain, at->centre, at->centre, radius + search->margins.boulder);
+  RoverNearby near = rover_nearby(search->query->terrain, at->centre, at->centre,
+                                  radius + search->margins.boulder);
   while (rover_nearby_next(&near)) {
     Vec offset = vec_sub(near.disc->centre, at->centre);
     double reach = rover_disc_reach(near.disc, &search->grazing);
@@ -104,15 +105,16 @@ static bool is_free(Search *search, Vec start, Vec end) {
   if (disc && rover_entry_fraction(vec_sub(start, disc->centre), vec_sub(end, start),
                                    rover_disc_reach(disc, &search->grazing)) < 1)
     return false;
-  if (greater(fabs(end.x), fabs(end.y)) > search->map->size / 2 - search->margins.boulder)
+  if (greater(fabs(end.x), fabs(end.y)) > search->query->map_size / 2 - search->margins.boulder)
     return false;
-  RoverHit hit = rover_terrain_cast(&search->map->terrain, start, end, &search->grazing);
+  RoverHit hit = rover_terrain_cast(search->query->terrain, start, end, &search->grazing);
   *search->work -= hit.work;
   search->last_blocker = hit.disc;
   return !hit.disc;
 }
 
-/* Tries the line from one rim to another; for `disc` NONE, the line towards the middle of home. */
+/* Tries the line from one rim to another; for `disc` NONE, the line towards the middle of the goal.
+ */
 static void try_line(Search *search, const Arrival *from, uint32_t disc, Vec centre,
                      double radius) {
   *search->work -= LINE_WORK;
@@ -126,10 +128,10 @@ static void try_line(Search *search, const Arrival *from, uint32_t disc, Vec cen
   if (vec_dot(heading, from->heading) < from->least_cosine)
     return;
   if (disc == NONE)
-    line = greater(line - ROVER_HOME_RADIUS, 0);
+    line = greater(line - search->query->goal_radius, 0);
   Vec start = rim_point(from->centre, from->radius, heading);
   Vec end = vec_along(start, heading, line);
-  if (from->length + line + way_left(end) > search->bound) {
+  if (from->length + line + way_left(search->query, end) > search->bound) {
     search->bound_mattered = true;
     return;
   }
@@ -137,14 +139,15 @@ static void try_line(Search *search, const Arrival *from, uint32_t disc, Vec cen
   if (turn > from->free_turn || !is_free(search, start, end))
     return;
   double length = from->length + turn * fabs(from->radius) + line;
-  enqueue(search, (Arrival){centre, radius, heading, length, .disc = disc}, length + way_left(end));
+  enqueue(search, (Arrival){centre, radius, heading, length, .disc = disc},
+          length + way_left(search->query, end));
 }
 
 static void expand(Search *search, Arrival from) {
   from.least_cosine = trig_cos(lesser(from.free_turn, M_PI)) - GRAZE;
-  try_line(search, &from, NONE, (Vec){0, 0}, 0);
+  try_line(search, &from, NONE, search->query->goal, 0);
   for (size_t i = 0; i<search->candidate_count && * search->work> 0; i++) {
-    const RoverDisc *disc = &search->map->terrain.discs[search->candidates[i]];
+    const RoverDisc *disc = &search->query->terrain->discs[search->candidates[i]];
     double reach = rover_disc_reach(disc, &search->margins);
     try_line(search, &from, disc->index, disc->centre, reach);
     try_line(search, &from, disc->index, disc->centre, -reach);
@@ -173,7 +176,7 @@ static bool settle(Search *search, uint32_t index) {
 }
 
 static void choose_candidates(Search *search, Vec start) {
-  const RoverTerrain *terrain = &search->map->terrain;
+  const RoverTerrain *terrain = search->query->terrain;
   search->candidate_count = 0;
   for (uint32_t i = 0; i < terrain->count; i++) {
     const RoverDisc *disc = &terrain->discs[i];
@@ -181,7 +184,8 @@ static void choose_candidates(Search *search, Vec start) {
     search->last_settled[2 * i] = search->last_settled[2 * i + 1] = NONE;
     if (reach <= 0)
       continue;
-    if (vec_distance(start, disc->centre) + way_left(disc->centre) - 2 * reach <= search->bound)
+    if (vec_distance(start, disc->centre) + way_left(search->query, disc->centre) - 2 * reach <=
+        search->bound)
       search->candidates[search->candidate_count++] = i;
     else
       search->bound_mattered = true;
@@ -209,22 +213,23 @@ static double search_within_bound(Search *search, Vec start) {
   return *search->work > 0 ? INFINITY : NAN;
 }
 
-double rover_path_length(const RoverMap *map, Vec start, double berth, int64_t *work) {
-  if (way_left(start) == 0)
-    return 0;
+double rover_path_find(const RoverPathQuery *query, Vec start, int64_t *work) {
+  if (way_left(query, start) == 0 || !query->terrain->count)
+    return way_left(query, start);
   if (*work <= 0)
     return NAN;
-  Search search = {.map = map,
-                   .margins = {-INFINITY, berth, berth + ROVER_RADIUS},
-                   .grazing = {-INFINITY, berth - GRAZE, berth + ROVER_RADIUS - GRAZE},
+  double berth = query->berth;
+  Search search = {.query = query,
+                   .margins = {-INFINITY, berth, berth + query->radius},
+                   .grazing = {-INFINITY, berth - GRAZE, berth + query->radius - GRAZE},
                    .bound_mattered = true,
                    .work = work,
-                   .candidates = NEW(uint32_t, map->terrain.count),
-                   .last_settled = NEW(uint32_t, 2 * map->terrain.count)};
+                   .candidates = NEW(uint32_t, query->terrain->count),
+                   .last_settled = NEW(uint32_t, 2 * query->terrain->count)};
   double length = INFINITY;
   double slack = 1;
   while (isinf(length) && search.bound_mattered) {
-    search.bound = way_left(start) + slack;
+    search.bound = way_left(query, start) + slack;
     length = search_within_bound(&search, start);
     slack *= 6;
   }
@@ -233,6 +238,11 @@ double rover_path_length(const RoverMap *map, Vec start, double berth, int64_t *
   free(search.arrivals);
   free(search.queue.entries);
   return length;
+}
+
+double rover_path_length(const RoverMap *map, Vec start, double berth, int64_t *work) {
+  RoverPathQuery query = {&map->terrain, map->size, {0, 0}, ROVER_HOME_RADIUS, ROVER_RADIUS, berth};
+  return rover_path_find(&query, start, work);
 }
 
 double rover_path_time_ms(const RoverVehicle *vehicle, double length) {

@@ -1,10 +1,21 @@
-/* The shortest way home, round the boulders and craters. */
+/* The shortest way to a goal, round the boulders and craters. */
 #pragma once
 
 #include "server/games/rover/map.h"
 
-/* In metres, keeping `berth` more room than the rover needs. INFINITY if there is no way, and NAN
+typedef struct RoverPathQuery {
+  const RoverTerrain *terrain; /* indexed, or empty */
+  double map_size;
+  Vec goal;
+  double goal_radius;
+  double radius; /* the rover's */
+  double berth;  /* more room to keep than it needs */
+} RoverPathQuery;
+
+/* In metres. INFINITY if there is no way, and NAN
  * if the search gave up. `work` is the effort that it may still spend, and is counted down. */
+double rover_path_find(const RoverPathQuery *query, Vec start, int64_t *work);
+/* The same for the way home. */
 double rover_path_length(const RoverMap *map, Vec start, double berth, int64_t *work);
 
 /* About a second's worth. */

@@ -3,16 +3,18 @@
 #include "server/support/json_writer.h"
 
 static const char *const kind_names[] = {
-    [SHAPE_CIRCLE] = "circle", [SHAPE_ELLIPSE] = "ellipse", [SHAPE_BOX] = "box",
-    [SHAPE_LINE] = "line",     [SHAPE_POLYGON] = "polygon", [SHAPE_FIGURE] = "figure",
-    [SHAPE_TEXT] = "text",     [SHAPE_TILES] = "tiles",     [SHAPE_PICTURE] = "picture",
-    [SHAPE_FOCUS] = "focus",   [SHAPE_GAUGE] = "gauge"};
+    [SHAPE_CIRCLE] = "circle", [SHAPE_ELLIPSE] = "ellipse",   [SHAPE_BOX] = "box",
+    [SHAPE_LINE] = "line",     [SHAPE_POLYGON] = "polygon",   [SHAPE_FIGURE] = "figure",
+    [SHAPE_TEXT] = "text",     [SHAPE_TILES] = "tiles",       [SHAPE_PICTURE] = "picture",
+    [SHAPE_FOCUS] = "focus",   [SHAPE_GAUGE] = "gauge",       [SHAPE_VIEW] = "view",
+    [SHAPE_BODY] = "body",     [SHAPE_STANDING] = "standing", [SHAPE_MARK] = "mark"};
 
 LookUnits look_units(const Look *look, double resolution) {
   /* An error in a factor or an angle grows with the size of what it moves. */
   const double body_turn = 1;
   const double ellipse_turn = 0.1;
   const double camera_turn = 0.01;
+  const double share = 0.001;
   double place = resolution;
   double size = resolution / 10;
   double factor = resolution / 1000;
@@ -31,6 +33,12 @@ LookUnits look_units(const Look *look, double resolution) {
     return (LookUnits){{place, place, place, camera_turn}, 4};
   case SHAPE_GAUGE:
     return (LookUnits){{trig_pow(10, -look->gauge_decimals)}, 1};
+  case SHAPE_BODY:
+    return (LookUnits){{place, place, size, 1, 1}, 5};
+  case SHAPE_STANDING:
+    return (LookUnits){{1, share, place}, 3};
+  case SHAPE_MARK:
+    return (LookUnits){{1}, 1};
   default:
     return (LookUnits){{place}, 1};
   }
@@ -56,6 +64,7 @@ static void add_paint(Text *out, const Style *style, const Figure *figure) {
     text_add(out, style->dashed ? ",\"dashed\":true" : "");
     text_add(out, style->reveals ? ",\"reveals\":true" : "");
     text_add(out, style->casts_shadow ? ",\"shadow\":true" : "");
+    text_add(out, style->jumps ? ",\"jumps\":true" : "");
   }
   if (figure) {
     text_format(out, ",\"least_pixels\":%g,\"outline\":[", figure->least_pixels);

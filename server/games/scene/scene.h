@@ -19,6 +19,7 @@ typedef struct Style {
   bool dashed;
   bool reveals; /* ground that such a shape has covered is "seen"; the rest is drawn dimmed */
   bool casts_shadow;
+  bool jumps; /* from one frame to the next, where other shapes glide */
 } Style;
 
 /* A small body's outline, facing +x. A static constant, like a style. */
@@ -76,3 +77,29 @@ void scene_focus(Scene *scene, Vec position, double reach, double up_degrees);
 /* Frames only: a number to show and plot. `name` and `unit` are string constants. */
 void scene_gauge(Scene *scene, const char *name, const char *unit, double value, double least,
                  double most);
+
+/* Plots the gauge just added in `fill`, and any part of it below zero in `stroke` if that is set.
+ */
+void scene_gauge_style(Scene *scene, const Style *style);
+
+/* The rest is for frames only, and for games in which each seat has a colour: the style's `fill`,
+ * as "#rrggbb". */
+
+/* The box that the following camera should show, in place of a focus. The viewer smooths its
+ * changes, and widens it to hold every body. */
+void scene_view(Scene *scene, Vec low, Vec high);
+
+/* One of a seat's bodies, which leaves a short trail. Give each a style of its own; a change of
+ * style breaks the trail. The seat's name is shown over a `named` one. A person who shares the seat
+ * has the first. */
+void scene_body(Scene *scene, const Style *style, int seat, Vec position, double radius,
+                bool named);
+
+/* The seat's row on the board: a few words, the share of the way that it has come, and by how much
+ * it is ahead, which is negative if it is behind. `unit` is a string constant. */
+void scene_standing(Scene *scene, const Style *style, int seat, const char *words, double share,
+                    double lead, const char *unit);
+
+/* Marks this frame on the timeline, for something that befell a seat or SCENE_NO_SEAT. */
+enum { SCENE_NO_SEAT = -1 };
+void scene_mark(Scene *scene, const Style *style, int seat, const char *name);

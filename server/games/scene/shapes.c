@@ -124,3 +124,30 @@ void scene_gauge(Scene *scene, const char *name, const char *unit, double value,
     steps *= 10;
   add_shape(scene, look, (double[]){value, least, most}, 3);
 }
+
+void scene_gauge_style(Scene *scene, const Style *style) {
+  scene->shapes[scene->shape_count - 1].look.style = style;
+}
+
+void scene_view(Scene *scene, Vec low, Vec high) {
+  add_shape(scene, (Look){.kind = SHAPE_VIEW}, (double[]){low.x, low.y, high.x, high.y}, 4);
+}
+
+void scene_body(Scene *scene, const Style *style, int seat, Vec position, double radius,
+                bool named) {
+  add_shape(scene, (Look){.kind = SHAPE_BODY, .style = style},
+            (double[]){position.x, position.y, radius, seat, named}, 5);
+}
+
+void scene_standing(Scene *scene, const Style *style, int seat, const char *words, double share,
+                    double lead, const char *unit) {
+  Shape *shape =
+      add_shape(scene, (Look){.kind = SHAPE_STANDING, .style = style, .gauge_unit = unit},
+                (double[]){seat, share, lead}, 3);
+  shape->text = add_string(scene, span_of(words));
+}
+
+void scene_mark(Scene *scene, const Style *style, int seat, const char *name) {
+  Shape *shape = add_shape(scene, (Look){.kind = SHAPE_MARK, .style = style}, (double[]){seat}, 1);
+  shape->text = add_string(scene, span_of(name));
+}

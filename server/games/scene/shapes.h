@@ -7,17 +7,21 @@
 
 /* With the numbers of each. */
 typedef enum ShapeKind {
-  SHAPE_CIRCLE,  /* x y radius */
-  SHAPE_ELLIPSE, /* x y half_x half_y degrees */
-  SHAPE_BOX,     /* low_x low_y high_x high_y */
-  SHAPE_LINE,    /* x y ... */
-  SHAPE_POLYGON, /* x y ... */
-  SHAPE_FIGURE,  /* x y degrees scale */
-  SHAPE_TEXT,    /* x y height */
-  SHAPE_TILES,   /* low_x low_y size columns */
-  SHAPE_PICTURE, /* low_x low_y size columns */
-  SHAPE_FOCUS,   /* x y reach up_degrees */
-  SHAPE_GAUGE,   /* value least most */
+  SHAPE_CIRCLE,   /* x y radius */
+  SHAPE_ELLIPSE,  /* x y half_x half_y degrees */
+  SHAPE_BOX,      /* low_x low_y high_x high_y */
+  SHAPE_LINE,     /* x y ... */
+  SHAPE_POLYGON,  /* x y ... */
+  SHAPE_FIGURE,   /* x y degrees scale */
+  SHAPE_TEXT,     /* x y height */
+  SHAPE_TILES,    /* low_x low_y size columns */
+  SHAPE_PICTURE,  /* low_x low_y size columns */
+  SHAPE_FOCUS,    /* x y reach up_degrees */
+  SHAPE_GAUGE,    /* value least most */
+  SHAPE_VIEW,     /* low_x low_y high_x high_y */
+  SHAPE_BODY,     /* x y radius seat named */
+  SHAPE_STANDING, /* seat share lead */
+  SHAPE_MARK,     /* seat */
 } ShapeKind;
 
 /* All about a shape that is constant. Members that its kind does not use are NULL. */

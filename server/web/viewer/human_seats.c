@@ -1,6 +1,7 @@
 #include "server/web/viewer/human_seats.h"
 
 #include "common/base/alloc.h"
+#include "server/web/viewer/teammate.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -12,7 +13,8 @@ enum { TICKET_SIZE = 33, LABEL_SIZE = 32 };
 typedef struct HumanSeat {
   HumanSeats *seats;
   Connection *connection; /* NULL once the person has left */
-  const Trial *trial;     /* while it exists; a place with neither is free */
+  const Trial *trial;     /* while it exists */
+  Teammate *teammate;     /* in a game that has one */
   char ticket[TICKET_SIZE];
   char label[LABEL_SIZE];
   int trial_id, seat;
@@ -50,19 +52,37 @@ static void leave(void *context) {
     return;
   alarm_cancel(person->seats->loop, &person->silence);
   alarm_cancel(person->seats->loop, &person->metronome);
+  if (person->teammate)
+    teammate_dismiss(person->teammate);
   connection_close(person->connection);
   person->connection = NULL;
   http_wake(person->seats->server);
 }
 
+static bool has_teammate(const HumanSeat *person) {
+  return person->teammate && !teammate_is_gone(person->teammate);
+}
+
 void human_seats_free(HumanSeats *seats) {
   for (size_t i = 0; i < HUMAN_SEAT_LIMIT; i++)
     leave(&seats->places[i]);
+  for (HumanSeat *person = seats->places; person < seats->places + HUMAN_SEAT_LIMIT; person++) {
+    while (has_teammate(person))
+      uv_run(event_loop_uv(seats->loop), UV_RUN_ONCE);
+    teammate_free(person->teammate);
+  }
   free(seats);
 }
 
+static void send_commands(HumanSeat *person, Span commands) {
+  if (person->teammate)
+    teammate_merge(person->teammate, commands);
+  else
+    connection_write(person->connection, commands);
+}
+
 static void answer_prompt(void *context) {
-  connection_write(((HumanSeat *)context)->connection, span_of("ok;"));
+  send_commands(context, span_of("ok;"));
 }
 
 static void on_event(void *context, const Trial *trial, const TrialEvent *event) {
@@ -90,6 +110,9 @@ void human_seats_watch(HumanSeats *seats, Trial *trial, int id) {
       person->trial = trial;
       person->trial_id = id;
       person->seat = seat;
+      if (setup->map->game->teamwork)
+        person->teammate =
+            teammate_start(seats->loop, setup->map->game->teamwork, person->connection);
       trial_observe(trial, on_event, person);
       http_wake(seats->server);
     }
@@ -97,12 +120,14 @@ void human_seats_watch(HumanSeats *seats, Trial *trial, int id) {
 }
 
 /* The page gets the telemetry with the rest of the trial's lines. */
-static void discard(void *context, Span bytes) {
-  (void)context, (void)bytes;
+static void on_telemetry(void *context, Span bytes) {
+  HumanSeat *person = context;
+  if (person->teammate)
+    teammate_hear(person->teammate, bytes);
 }
 
 static bool connect_person(HumanSeat *person, int shown_id, Error *error) {
-  static const ConnectionHandlers handlers = {discard, leave, NULL};
+  static const ConnectionHandlers handlers = {on_telemetry, leave, NULL};
   HumanSeats *seats = person->seats;
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
@@ -125,7 +150,8 @@ static bool connect_person(HumanSeat *person, int shown_id, Error *error) {
 
 static void sit(HumanSeats *seats, HttpRequest *request) {
   HumanSeat *person = seats->places;
-  while (person < seats->places + HUMAN_SEAT_LIMIT && (person->connection || person->trial))
+  while (person < seats->places + HUMAN_SEAT_LIMIT &&
+         (person->connection || person->trial || has_teammate(person)))
     person++;
   uint64_t secret[2];
   if (!seats->finder || person == seats->places + HUMAN_SEAT_LIMIT ||
@@ -133,6 +159,7 @@ static void sit(HumanSeats *seats, HttpRequest *request) {
     http_refuse(request, HTTP_CONFLICT, "There is no free seat.");
     return;
   }
+  teammate_free(person->teammate);
   *person = (HumanSeat){.seats = seats,
                         .silence = {.ring = leave, .context = person},
                         .metronome = {.ring = answer_prompt, .context = person}};
@@ -172,7 +199,7 @@ static void pass_command(HumanSeat *person, HttpRequest *request) {
   } else if (connection_backlog(person->connection)) {
     http_refuse(request, HTTP_CONFLICT, "The trial is not taking commands.");
   } else {
-    connection_write(person->connection, request->body);
+    send_commands(person, request->body);
     http_reply(request, HTTP_NO_CONTENT, HTTP_TEXT, span_of(""));
   }
 }

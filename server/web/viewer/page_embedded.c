@@ -9,9 +9,9 @@
 /* Each is server/web/viewer/page/NAME.js. */
 /* clang-format off */
 #define MODULES(X) \
-  X(backdrop) X(camera) X(dom) X(drawings) X(drive) X(fog) X(frames) X(input) X(library) X(lists) \
-  X(main) X(messages) X(overlay) X(paint) X(playback) X(plots) X(recording) X(run) X(stage) \
-  X(transport)
+  X(backdrop) X(bodies) X(camera) X(dom) X(drawings) X(drive) X(fog) X(frames) X(input) X(library) \
+  X(lists) X(main) X(messages) X(overlay) X(paint) X(playback) X(plots) X(recording) X(run) \
+  X(stage) X(standings) X(transport)
 /* clang-format on */
 
 #define EMBED_MODULE(name) EMBED_TEXT(page_##name##_js, "server/web/viewer/page/" #name ".js");

@@ -5,6 +5,12 @@
 #include "server/net/lobby.h"
 #include "server/process/bot_launch.h"
 #include "server/referee/recording/recorded_map.h"
+#include "server/web/viewer/bot_complaint.h"
+
+#include <stdio.h>
+
+/* What the opponent is allowed for connecting, and for exiting after its trial. */
+enum { START_S = 15, EXIT_S = 1 };
 
 struct Practice {
   EventLoop *loop;
@@ -15,7 +21,9 @@ struct Practice {
   unsigned games;   /* two-seat ones, in which the seats alternate */
   Map *map;
   Lobby *lobby;
+  const Bot *bot;
   RunningBot *opponent;
+  Alarm start_deadline;
   Connection *person; /* until the opponent connects */
   char *label;
 };
@@ -32,7 +40,16 @@ static void on_start(void *context, Trial *trial) {
 }
 
 static void on_end(void *context, Trial *trial) {
-  (void)context, (void)trial;
+  (void)trial;
+  Practice *practice = context;
+  if (practice->opponent)
+    bot_stop(practice->opponent, EXIT_S);
+}
+
+static void on_start_deadline(void *context) {
+  Practice *practice = context;
+  fprintf(stderr, "syrtis: the opponent did not connect within %d s\n", START_S);
+  bot_stop(practice->opponent, 0);
 }
 
 static void clear(Practice *practice) {
@@ -53,11 +70,11 @@ static void clear(Practice *practice) {
 
 static void on_opponent(void *context, Connection *opponent) {
   Practice *practice = context;
-
+  alarm_cancel(practice->loop, &practice->start_deadline);
   bool person_first = practice->games++ % 2 == 0;
   if (person_first)
     lobby_admit(practice->lobby, practice->person, practice->label);
-  lobby_admit(practice->lobby, opponent, "champion");
+  lobby_admit(practice->lobby, opponent, practice->bot->label);
   if (!person_first)
     lobby_admit(practice->lobby, practice->person, practice->label);
   practice->person = NULL;
@@ -65,19 +82,20 @@ static void on_opponent(void *context, Connection *opponent) {
 
 static void on_opponent_exit(void *context, BotExit exit) {
   Practice *practice = context;
+  alarm_cancel(practice->loop, &practice->start_deadline);
+  bot_exit_complain("the opponent", &exit);
   text_free(&exit.log);
   practice->opponent = NULL;
   if (practice->person)
     clear(practice);
 }
 
-/* It exits when its connection ends. */
 static bool call_opponent(Practice *practice, Error *error) {
   static const LaunchHooks hooks = {on_opponent, on_opponent_exit};
-  const Bot champion = {.command = "champion", .built_in = true};
   practice->opponent =
-      bot_launch(practice->loop, &champion, &(LaunchOptions){0}, &hooks, practice, error);
-
+      bot_launch(practice->loop, practice->bot, &(LaunchOptions){0}, &hooks, practice, error);
+  if (practice->opponent)
+    alarm_set_after(practice->loop, &practice->start_deadline, START_S);
   return practice->opponent != NULL;
 }
 
@@ -109,9 +127,15 @@ static bool find_seat(void *context, Connection *person, const char *label, int 
   return true;
 }
 
-Practice *practice_open(EventLoop *loop, Viewer *viewer, PracticeWatcher *watcher, void *context) {
+Practice *practice_open(EventLoop *loop, Viewer *viewer, const Bot *opponent,
+                        PracticeWatcher *watcher, void *context) {
   Practice *practice = NEW(Practice, 1);
-  *practice = (Practice){.loop = loop, .viewer = viewer, .watcher = watcher, .context = context};
+  *practice = (Practice){.loop = loop,
+                         .viewer = viewer,
+                         .watcher = watcher,
+                         .context = context,
+                         .bot = opponent,
+                         .start_deadline = {.ring = on_start_deadline, .context = practice}};
   viewer_offer_seats(viewer, find_seat, practice);
   return practice;
 }

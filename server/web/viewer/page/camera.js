@@ -16,6 +16,8 @@ export class Camera {
   up = 90;
   width = 1;
   height = 1;
+  /** Pixels at the top that a following camera keeps its view out of. */
+  inset = 0;
   /** @type {"fit" | "follow" | "free"} */
   mode = "fit";
   #fittingScale = 1;
@@ -81,16 +83,16 @@ export class Camera {
    * @param {number[]} stage left, bottom, right, top
    * @param {number[] | undefined} focus x, y, reach, up
    * @param {number} elapsedMs
+   * @param {number[]} [view] a box to follow, in place of the focus
    */
-  update(stage, focus, elapsedMs) {
+  update(stage, focus, elapsedMs, view) {
     const [left, bottom, right, top] = stage;
     this.#fittingScale =
       MARGIN * Math.min(this.width / (right - left), this.height / (top - bottom));
     if (this.mode === "free") return;
-    const goal =
-      this.mode === "follow" && focus
-        ? this.#following(stage, focus)
-        : { x: (left + right) / 2, y: (bottom + top) / 2, scale: this.#fittingScale, up: 90 };
+    let goal = { x: (left + right) / 2, y: (bottom + top) / 2, scale: this.#fittingScale, up: 90 };
+    if (this.mode === "follow" && view) goal = this.#framing(view);
+    else if (this.mode === "follow" && focus) goal = this.#following(stage, focus);
     const easing = this.#easing > 0.001 ? this.#easing * Math.exp(-elapsedMs / EASE_MS) : 0;
     const kept = easing && easing / this.#easing;
     this.#easing = easing;
@@ -98,6 +100,15 @@ export class Camera {
     this.y = goal.y + (this.y - goal.y) * kept;
     this.scale = goal.scale * (this.scale / goal.scale) ** kept;
     this.up = goal.up + wrapDegrees(this.up - goal.up) * kept;
+  }
+
+  /** @param {number[]} view */
+  #framing([left, bottom, right, top]) {
+    const inset = Math.min(this.inset, this.height / 2);
+    const scale =
+      this.#followZoom *
+      Math.min(this.width / (right - left), (this.height - inset) / (top - bottom));
+    return { x: (left + right) / 2, y: (bottom + top + inset / scale) / 2, scale, up: 90 };
   }
 
   /**

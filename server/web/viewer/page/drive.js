@@ -88,7 +88,7 @@ export class Drive {
     this.#ticket = "";
     this.#place = undefined;
     this.#held.clear();
-    this.#playback.foresee = false;
+    this.#playback.ownSeat = undefined;
     this.#complain(complaint);
   }
 
@@ -153,7 +153,7 @@ export class Drive {
       this.#playback.show(listing);
       this.#playback.atEdge = true;
     }
-    this.#playback.foresee = this.driving;
+    this.#playback.ownSeat = this.driving ? this.#place?.seat : undefined;
     if (this.driving) this.#pressHeldKeys();
     byId("drive").hidden = !this.#library.canDrive || this.#library.offline;
     setText(byId("drive"), this.seated ? "Leave the seat" : "Drive");

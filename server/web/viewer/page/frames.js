@@ -8,6 +8,7 @@
  * @property {boolean} [dashed]
  * @property {boolean} [reveals]
  * @property {boolean} [shadow]
+ * @property {boolean} [jumps]
  * @property {number[]} [outline] x, y, x, y...
  * @property {number} [least_pixels]
  *
@@ -23,6 +24,7 @@
  * @property {Shape[]} shapes
  * @property {(Shape | undefined)[]} origins what each shape glides from, in the frame before
  * @property {Shape | undefined} focus
+ * @property {Shape | undefined} view
  *
  * @typedef {{shape: Shape, values: number[], changes: number[]}} Track
  */
@@ -45,10 +47,29 @@ const NUMBER_COUNTS = new Map(
     picture: 4,
     focus: 4,
     gauge: 3,
+    view: 4,
+    body: 5,
+    standing: 3,
+    mark: 1,
   }),
 );
+/** These tell the page something, and are not painted as they stand. */
+const UNPAINTED_KINDS = new Set(["focus", "gauge", "view", "body", "standing", "mark"]);
 /** Which of a kind's numbers is an angle. */
 const ANGLE_PLACES = new Map(Object.entries({ ellipse: 4, figure: 2, focus: 3 }));
+
+/** @param {Look} look */
+export function isPainted({ kind }) {
+  return !UNPAINTED_KINDS.has(kind);
+}
+
+/**
+ * @param {Shape[]} shapes
+ * @param {string} kind
+ */
+export function ofKind(shapes, kind) {
+  return shapes.filter(({ look }) => look.kind === kind);
+}
 
 /** Variable-length quantities, as in source maps. */
 class Quantities {
@@ -150,7 +171,8 @@ export class SceneDecoder {
       if (tracks.get(look)?.length !== this.tracks.get(look)?.length) origins[i] = undefined;
     });
     this.tracks = tracks;
-    return { time, shapes, origins, focus: shapes.find(({ look }) => look.kind === "focus") };
+    const [[focus], [view]] = [ofKind(shapes, "focus"), ofKind(shapes, "view")];
+    return { time, shapes, origins, focus, view };
   }
 }
 
@@ -168,7 +190,8 @@ export function wrapDegrees(degrees) {
  */
 function blend(from, to, share, leap) {
   const [a, b] = [from.numbers, to.numbers];
-  if (from === to || from.look.kind === "gauge" || Math.hypot(b[0] - a[0], b[1] - a[1]) > leap)
+  const jumps = from.look.jumps || from.look.kind === "gauge";
+  if (from === to || jumps || Math.hypot(b[0] - a[0], b[1] - a[1]) > leap)
     return share < 1 ? from : to;
   const angle = ANGLE_PLACES.get(from.look.kind);
   const numbers = a.map((x, i) => x + share * (i === angle ? wrapDegrees(b[i] - x) : b[i] - x));

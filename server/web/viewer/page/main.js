@@ -10,6 +10,7 @@ import { Overlay } from "viewer/overlay.js";
 import { Playback } from "viewer/playback.js";
 import { Plots } from "viewer/plots.js";
 import { Stage } from "viewer/stage.js";
+import { Standings } from "viewer/standings.js";
 import { Transport } from "viewer/transport.js";
 
 /** @import {Listing} from "viewer/library.js" */
@@ -28,6 +29,7 @@ class Page {
   #overlay = new Overlay(this.#library, this.#playback, this.#stage);
   #transport = new Transport(this.#playback);
   #drive = new Drive(this.#library, this.#playback, (text) => this.#complain(text));
+  #standings = new Standings(this.#playback);
   #parts = [
     this.#overlay,
     this.#transport,
@@ -100,13 +102,16 @@ class Page {
   }
 
   #chooseCamera() {
-    const { shown, run } = this.#playback;
+    const { shown, run, foresee } = this.#playback;
     const frame = run?.frames[0];
-    if (!shown || !frame || !this.#mapWatch.changed(shown.listing.header.map_crc32)) return;
+    if (!shown || !frame) return;
+    // Steering is easier while the picture stands still.
+    const roves = Boolean(frame.view) && !foresee;
+    if (!this.#mapWatch.changed(shown.listing.header.map_crc32, roves)) return;
     const [left, bottom, right, top] = shown.recording.setting.stage;
     const shownAcross = 2 * (frame.focus?.numbers[2] ?? Infinity);
     const follows = Math.max(right - left, top - bottom) > FOLLOW_FROM_RATIO * shownAcross;
-    this.#stage.camera.setMode(follows ? "follow" : "fit", false);
+    this.#stage.camera.setMode(follows || roves ? "follow" : "fit", false);
   }
 
   /** @param {number} wall */
@@ -135,6 +140,8 @@ class Page {
       this.#dirty = false;
       this.#drive.update();
       this.#chooseCamera();
+      this.#standings.update();
+      this.#stage.camera.inset = this.#standings.bottom;
       this.#stage.paint(playback, elapsedMs);
       for (const part of this.#parts) part.update(wall);
     }

@@ -11,6 +11,7 @@ import {
   swatch,
 } from "viewer/dom.js";
 import { layersOf } from "viewer/stage.js";
+import { verdictOf } from "viewer/standings.js";
 
 /**
  * @import {Library} from "viewer/library.js"
@@ -65,7 +66,7 @@ export class Overlay {
     setText(byId("empty"), listings.length ? "Loading…" : "Waiting for a trial to start");
     setPressed(byId("fit"), this.#stage.camera.mode === "fit");
     setPressed(byId("follow"), this.#stage.camera.mode === "follow");
-    byId("follow").hidden = !run?.frames[0]?.focus;
+    byId("follow").hidden = !(run?.frames[0]?.focus ?? run?.frames[0]?.view);
     this.#updateTitle();
     this.#updateBoard();
     this.#updateResult();
@@ -116,6 +117,9 @@ export class Overlay {
     const { run, time, shown } = this.#playback;
     const results = run && time >= run.end ? run.results : undefined;
     if (!this.#resultWatch.changed(results)) return;
+    const verdict = run && results && verdictOf(run, shown?.listing.header.bots ?? []);
+    setText(byId("verdict"), verdict?.words ?? "");
+    byId("verdict").style.color = verdict?.colour ?? "";
     const cards = (results ?? []).map((result, seat) =>
       element(
         "div",

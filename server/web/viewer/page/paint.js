@@ -1,5 +1,6 @@
 // Puts shapes on a canvas whose transform is the game's plane.
 
+import { isPainted } from "viewer/frames.js";
 import { decodeBase64 } from "viewer/library.js";
 
 /**
@@ -251,7 +252,7 @@ export function paintShapes(easel, shapes) {
   let lookInUse;
   for (const shape of shapes) {
     const { look } = shape;
-    if (isOffScreen(easel, shape)) continue;
+    if (!isPainted(look) || isOffScreen(easel, shape)) continue;
     if (look !== lookInUse) usePaint(easel, look);
     lookInUse = look.tiles ? undefined : look;
     if (look.kind === "tiles") paintTiles(easel, shape);

@@ -34,6 +34,7 @@ export function canRace(a, b) {
   return (
     a.id !== b.id &&
     !first.turn_based &&
+    first.bots.length === 1 &&
     first.game === second.game &&
     first.map_crc32 === second.map_crc32
   );
@@ -48,8 +49,8 @@ export class Playback {
   playing = true;
   /** Keeping up with a live trial, at whatever speed it goes. */
   atEdge = false;
-  /** A person drives: show the present, by carrying on the last motion. */
-  foresee = false;
+  /** @type {number | undefined} the seat of a person who drives in the trial that is shown */
+  ownSeat;
   /** @type {Map<number, boolean>} ghosts that were switched on or off by hand */
   #chosenGhosts = new Map();
   /** @type {{wall: number, time: number}[]} */
@@ -65,6 +66,11 @@ export class Playback {
   /** @returns {Racer | undefined} */
   get shown() {
     return this.racers[0];
+  }
+
+  /** A person drives: show the present, by carrying on the last motion. */
+  get foresee() {
+    return this.ownSeat !== undefined;
   }
 
   get run() {

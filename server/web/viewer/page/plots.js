@@ -35,14 +35,22 @@ function paintPlot(canvas, lines, end) {
       [x, y] = [nextX, yOf(value)];
       context.lineTo(x, y);
     }
-    context.strokeStyle = shown ? line.colour : `${line.colour}70`;
+    const { fill = line.colour, stroke = fill } = shown ? line.series.look : {};
+    const zero = yOf(Math.max(least, 0));
+    /** @param {string} alpha */
+    const paint = (alpha) => {
+      const split = context.createLinearGradient(0, zero - 0.5, 0, zero + 0.5);
+      split.addColorStop(0, fill + alpha);
+      split.addColorStop(1, stroke + alpha);
+      return split;
+    };
+    context.strokeStyle = paint(shown ? "ff" : "70");
     context.lineWidth = shown ? 1.6 : 1;
     context.stroke();
     if (!shown) continue;
-    const zero = yOf(Math.max(least, 0));
     context.lineTo(x, zero);
     context.lineTo(0, zero);
-    context.fillStyle = `${line.colour}24`;
+    context.fillStyle = paint("24");
     context.fill();
   }
 }

@@ -106,7 +106,7 @@ export class Recording {
       if (message.sent && !line.prompt) {
         const [token] = message.text.split(" ", 1);
         const { events } = this.setting;
-        if (Object.hasOwn(events, token)) run.marks.push({ time, name: events[token] });
+        if (Object.hasOwn(events, token)) run.addMark({ time, name: events[token] });
       }
     }
   }

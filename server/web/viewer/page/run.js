@@ -1,11 +1,11 @@
 // One run of a recording: its frames, messages and drawings, each in order of time.
 
-import { SceneDecoder, glide } from "viewer/frames.js";
+import { SceneDecoder, glide, ofKind } from "viewer/frames.js";
 
 /**
  * @import {EncodedScene, Frame, Look, Shape} from "viewer/frames.js"
  * @typedef {{time: number, seat: number, text: string, sent: boolean}} Message
- * @typedef {{time: number, name: string}} Mark
+ * @typedef {{time: number, name: string, colour?: string, seat?: number}} Mark
  * @typedef {{time: number, texts: string[]}} Drawing the `D` messages of one reply
  * @typedef {{outcome: string, success: boolean, time_ms: number, score: number, reason?: string}}
  *   Result
@@ -57,8 +57,6 @@ class Sketchbook {
 export class Run {
   /** @type {Message[]} */
   messages = [];
-  /** @type {Mark[]} */
-  marks = [];
   /** @type {Sketchbook[]} */
   sketchbooks = [];
   /** @type {Result[] | undefined} one for each seat */
@@ -67,6 +65,8 @@ export class Run {
   end = 0;
   /** @type {{time: number, scene: EncodedScene}[]} Decoding waits until a run is shown. */
   #encoded = [];
+  /** @type {Mark[]} */
+  #marks = [];
   /** @type {Frame[]} */
   #frames = [];
   /** @type {Map<string, Series>} */
@@ -98,11 +98,22 @@ export class Run {
     else if (!message.sent && isDrawing(message.text)) sketchbook.add(message);
   }
 
+  /** @param {Mark} mark */
+  addMark(mark) {
+    this.#marks.push(mark);
+  }
+
   #decode() {
     for (const { time, scene } of this.#encoded.splice(0)) {
       const frame = this.#decoder.decode(scene, time);
       this.#frames.push(frame);
-      for (const shape of frame.shapes) if (shape.look.kind === "gauge") this.#plot(time, shape);
+      for (const gauge of ofKind(frame.shapes, "gauge")) this.#plot(time, gauge);
+      for (const {
+        look,
+        text,
+        numbers: [seat],
+      } of ofKind(frame.shapes, "mark"))
+        this.addMark({ time, name: text, colour: look.fill, seat: seat < 0 ? undefined : seat });
     }
   }
 
@@ -122,6 +133,12 @@ export class Run {
   get frames() {
     if (this.#encoded.length) this.#decode();
     return this.#frames;
+  }
+
+  /** From messages and from frames, in no order. */
+  get marks() {
+    if (this.#encoded.length) this.#decode();
+    return this.#marks;
   }
 
   /** Each gauge through the run, by name. */

@@ -1,10 +1,12 @@
 // The picture: backdrop, fog, trails, ghosts, the frame, the bot's drawings and the labels.
 
 import { Backdrop, boundsOf } from "viewer/backdrop.js";
+import { bodyTags, paintBodyTrail, viewAt } from "viewer/bodies.js";
 import { Camera } from "viewer/camera.js";
 import { fitCanvas } from "viewer/dom.js";
 import { Drawings } from "viewer/drawings.js";
 import { Fog } from "viewer/fog.js";
+import { isPainted, ofKind } from "viewer/frames.js";
 import { FONT, paintShapes, topOf, trace } from "viewer/paint.js";
 import { indexAt } from "viewer/run.js";
 
@@ -46,11 +48,11 @@ function isPlayer({ look }) {
  * @param {Recording} recording
  */
 export function layersOf({ looks, hasHeat, hasSketches }) {
-  const drawn = looks.filter((look) => !isFocus(look) && look.kind !== "gauge");
+  const drawn = looks.filter(isPainted);
   return [
     ...new Set(drawn.map(({ layer }) => layer).filter((name) => !/^(world|player)$/.test(name))),
     ...(looks.some((look) => look.reveals) ? [UNSEEN] : []),
-    ...(looks.some(isFocus) ? [TRAILS, NAMES] : []),
+    ...(looks.some((look) => isFocus(look) || look.kind === "body") ? [TRAILS, NAMES] : []),
     ...(hasHeat ? [HEAT] : []),
     ...(hasSketches ? [SKETCHES] : []),
   ];
@@ -177,7 +179,7 @@ export class Stage {
    * @param {Playback} playback
    * @param {number} elapsedMs
    */
-  paint({ racers, runIndex, time, foresee, atEdge }, elapsedMs) {
+  paint({ racers, runIndex, time, foresee, ownSeat, atEdge }, elapsedMs) {
     const field = racers.flatMap((racer, index) => {
       const run = racer.recording.runs[runIndex];
       const ahead = foresee && atEdge && !index && !run?.results;
@@ -189,16 +191,22 @@ export class Stage {
     Object.assign(this.camera, fitCanvas(this.#context));
     this.#context.canvas.style.opacity = shown ? "1" : "0";
     if (!shown) return;
-    const easel = this.#aim(shown.racer.recording, shown.focus, elapsedMs);
+    const view = viewAt(shown.run.frames, time, shown.shapes);
+    const easel = this.#aim(shown.racer.recording, shown.focus, view, elapsedMs);
     this.#paintGround(easel, shown.racer.recording, shown.run, time);
     for (const { racer, run, shapes, focus } of field.toReversed()) {
       if (this.shows(TRAILS) && focus) paintTrail(easel, racer, run, time, focus);
       if (racer !== shown.racer) paintGhost(easel, racer.colour, shapes);
     }
+    if (this.shows(TRAILS))
+      for (const body of ofKind(shown.shapes, "body"))
+        paintBodyTrail(easel, body, shown.run.frames, time);
     this.#shapes = shown.shapes.filter(({ look }) => this.shows(look.layer));
     const surroundings = this.#shapes.filter((shape) => !isPlayer(shape));
     paintShapes(easel, surroundings);
     const labels = this.shows(SKETCHES) ? this.#drawings.paintSketches(easel, shown.run, time) : [];
+    if (this.shows(NAMES))
+      this.#paintBodyTags(bodyTags(shown.shapes, shown.racer.listing.header.bots, ownSeat));
     paintShapes(easel, this.#shapes.filter(isPlayer));
     const { matrix } = this.camera;
     const tags = field.flatMap(({ racer: { name, colour }, focus, shapes }) =>
@@ -210,13 +218,14 @@ export class Stage {
   /**
    * @param {Recording} recording
    * @param {Shape | undefined} focus
+   * @param {number[] | undefined} view
    * @param {number} elapsedMs
    * @returns {Easel}
    */
-  #aim(recording, focus, elapsedMs) {
+  #aim(recording, focus, view, elapsedMs) {
     const { camera } = this;
     const context = this.#context;
-    camera.update(recording.setting.stage, focus?.numbers, elapsedMs);
+    camera.update(recording.setting.stage, focus?.numbers, elapsedMs, view);
     const { a, b, c, d, e, f } = context.getTransform().multiply(camera.matrix);
     context.setTransform(a, b, c, d, Math.round(e), Math.round(f));
     const bounds = boundsOf(camera.matrix, [0, 0, camera.width, camera.height]);
@@ -242,6 +251,22 @@ export class Stage {
       if (this.#fog?.run !== run) this.#fog = new Fog(recording, run);
       this.#fog.paint(easel, time);
     }
+  }
+
+  /**
+   * These go under the players, so that none hides a collision.
+   * @param {(Label & {radius: number, below: boolean})[]} tags in the game's plane
+   */
+  #paintBodyTags(tags) {
+    const { matrix, scale } = this.camera;
+    const onScreen = tags.map((tag) => {
+      const { x, y } = matrix.transformPoint({ x: tag.x, y: tag.y });
+      const rise = Math.max(tag.radius * scale + TAG.gap + TAG.height / 2, TAG.height + 2);
+      return { ...tag, x, y: tag.below ? y + rise : y - rise, focusY: y };
+    });
+    this.#context.save();
+    this.#paintWords([], onScreen);
+    this.#context.restore();
   }
 
   /**

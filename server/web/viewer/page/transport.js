@@ -9,6 +9,7 @@ import {
   setPressed,
   setText,
 } from "viewer/dom.js";
+import { verdictOf } from "viewer/standings.js";
 
 /** @import {Playback} from "viewer/playback.js" */
 
@@ -66,19 +67,30 @@ export class Transport {
 
   #placeMarks() {
     const { run, end, shown } = this.#playback;
-    const marks = (run?.marks ?? []).map((mark) => ({ ...mark, style: "mark" }));
+    const names = shown?.listing.header.bots ?? [];
+    const marks = (run?.marks ?? []).map(({ time, name, colour, seat }) =>
+      seat === undefined
+        ? { time, name, colour, style: "mark" }
+        : { time, name: `${names[seat]}: ${name}`, colour, style: "mark of-seat" },
+    );
     const [result] = run?.results ?? [];
     if (run && result) {
-      const style = result.success ? "mark good" : "mark bad";
-      marks.push({ time: run.end, name: formatOutcome(result), style });
+      const { words = formatOutcome(result), colour } = verdictOf(run, names) ?? {};
+      marks.push({
+        time: run.end,
+        name: words,
+        colour,
+        style: result.success ? "mark good" : "mark bad",
+      });
     }
     const places = new Map(
-      marks.map((mark) => [Math.round((MARK_PLACES * mark.time) / end), mark]),
+      marks.map((mark) => [`${Math.round((MARK_PLACES * mark.time) / end)} ${mark.colour}`, mark]),
     );
-    const buttons = [...places.values()].map(({ time, name, style }) => {
+    const buttons = [...places.values()].map(({ time, name, colour, style }) => {
       const button = element("button", style);
       const when = formatTime(time, Boolean(shown?.listing.header.turn_based));
       button.title = button.ariaLabel = `${name} at ${when}`;
+      button.style.backgroundColor = colour ?? "";
       button.style.left = `${(100 * time) / (end || 1)}%`;
       button.onclick = () => this.#scrubTo(time);
       return button;

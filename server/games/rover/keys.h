@@ -1,0 +1,6 @@
+/* The keys with which a person drives a rover. */
+#pragma once
+
+#include "server/games/game.h"
+
+extern const KeyBinding rover_keys[];
