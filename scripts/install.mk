@@ -3,7 +3,8 @@
 
 PREFIX ?= /usr/local
 INSTALL_ROOT = $(DESTDIR)$(PREFIX)
-PROGRAMS := $(BUILD)/syrtis $(BUILD)/syrtis-bot $(BUILD)/syrtis-init $(wildcard scripts/syrtis-*)
+PROGRAMS := $(BUILD)/syrtis $(BUILD)/syrtis-bot $(BUILD)/syrtis-init $(BUILD)/syrtis-unpack \
+  $(BUILD)/syrtis-copy $(wildcard scripts/syrtis-*)
 SHIPPED_MAPS = $(shell find maps -type f)
 MANUAL = $(wildcard README.md CHANGELOG.md LICENSE) $(shell find docs -type f)
 SUBCOMMANDS := $(subst _,-,$(patsubst server/cli/%_command.c,%,$(wildcard server/cli/*_command.c)))

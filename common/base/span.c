@@ -112,26 +112,11 @@ bool span_number(Span *rest, double *value) {
   return end == copy + word.length && isfinite(*value);
 }
 
-Quoted span_quote(Span span) {
-  Quoted quoted = {"\""};
-  size_t used = 1;
-  size_t i = 0;
-  for (; i < span.length && used < 60; i++) {
-    unsigned char c = (unsigned char)span.data[i];
-    const char *named = c == '\n' ? "\\n" : c == '\r' ? "\\r" : c == '\t' ? "\\t" : NULL;
-    if (named)
-      used += (size_t)snprintf(quoted.text + used, 3, "%s", named);
-    else if (c < ' ' || c > '~')
-      used += (size_t)snprintf(quoted.text + used, 5, "\\x%02x", c);
-    else
-      quoted.text[used++] = (char)c;
-  }
-  snprintf(quoted.text + used, 5, "%s\"", i < span.length ? "..." : "");
-  return quoted;
-}
-
-static size_t utf8_sequence(const unsigned char *bytes, size_t available) {
+/* The length of the character that `text` starts with, or 0 if it is NUL or ill-formed. */
+static size_t utf8_sequence(const char *text, size_t available, uint32_t *character) {
   static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+  const unsigned char *bytes = (const unsigned char *)text;
+  *character = bytes[0];
   if (bytes[0] < 0x80)
     return bytes[0] != 0;
   size_t length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
@@ -143,6 +128,7 @@ static size_t utf8_sequence(const unsigned char *bytes, size_t available) {
       return 0;
     code = code << 6 | (bytes[i] & 0x3fU);
   }
+  *character = code;
   bool surrogate = code >= 0xd800 && code <= 0xdfff;
   return code >= least[length] && code <= 0x10ffff && !surrogate ? length : 0;
 }
@@ -150,10 +136,43 @@ static size_t utf8_sequence(const unsigned char *bytes, size_t available) {
 size_t span_utf8_length(Span span) {
   size_t valid = 0;
   while (valid < span.length) {
-    size_t length = utf8_sequence((const unsigned char *)span.data + valid, span.length - valid);
+    size_t length = utf8_sequence(span.data + valid, span.length - valid, &(uint32_t){0});
     if (!length)
       break;
     valid += length;
   }
   return valid;
+}
+
+/* Controls could steer a terminal. The others cannot be seen, pass for a space, or turn text round,
+ * and are often the very mistake that a message is about. */
+static bool is_visible(uint32_t character) {
+  static const uint32_t hidden[][2] = {{0, 0x1f},        {0x7f, 0xa0},     {0xad, 0xad},
+                                       {0x61c, 0x61c},   {0x2000, 0x200f}, {0x2028, 0x202f},
+                                       {0x205f, 0x206f}, {0xfeff, 0xfeff}};
+  for (size_t i = 0; i < sizeof hidden / sizeof *hidden; i++)
+    if (character >= hidden[i][0] && character <= hidden[i][1])
+      return false;
+  return true;
+}
+
+Quoted span_quote(Span span) {
+  Quoted quoted = {"\""};
+  size_t used = 1;
+  while (span.length && used < 60) {
+    uint32_t c = 0;
+    size_t length = utf8_sequence(span.data, span.length, &c);
+    bool plain = length && is_visible(c);
+    Span piece = take(&span, plain ? length : 1, 0);
+    unsigned char byte = (unsigned char)*piece.data;
+    const char *named = byte == '\n' ? "\\n" : byte == '\r' ? "\\r" : byte == '\t' ? "\\t" : NULL;
+    if (plain)
+      used += (size_t)snprintf(quoted.text + used, 5, "%.*s", (int)length, piece.data);
+    else if (named)
+      used += (size_t)snprintf(quoted.text + used, 3, "%s", named);
+    else
+      used += (size_t)snprintf(quoted.text + used, 5, "\\x%02x", byte);
+  }
+  snprintf(quoted.text + used, 5, "%s\"", span.length ? "..." : "");
+  return quoted;
 }

@@ -36,7 +36,8 @@ Span span_word(Span *rest);
 bool span_integer(Span *rest, int64_t *value);
 bool span_number(Span *rest, double *value);
 
-/* A short, printable, quoted copy for a message: `printf("%s", span_quote(command).text)`. */
+/* A short, printable, quoted copy for a message: `printf("%s", span_quote(command).text)`.
+ * UTF-8 stays as it is; bytes that are not, and characters that cannot be seen, are escaped. */
 typedef struct Quoted {
   char text[96];
 } Quoted;

@@ -1,11 +1,14 @@
+#include "server/cli/install_options.h"
 #include "server/cli/shared_options.h"
 #include "server/contest/checkup/checkup.h"
 #include "server/games/games.h"
+#include "server/process/entries/entry_list.h"
 #include "server/support/file.h"
 
 typedef struct Settings {
   const char *game;
   BotOptions bots;
+  InstallSettings install;
 } Settings;
 
 static const Option options[] = {
@@ -38,11 +41,14 @@ static int run(void *given, const StringList *operands, Error *error) {
     settings->bots.job.pace.think_s = DEFAULT_THINK_S;
   Checkup checkup = {.game = game_named(settings->game, error), .options = &settings->bots.job};
   BotList bots = {0};
+  EntryList entries = {.options = install_options_settle(&settings->install, checkup.options)};
   int status = EXIT_USAGE;
   if (checkup.game && bot_list_parse(&bots, specs, error)) {
-    checkup.bot = &bots.bots[0];
-    status = examine(&checkup, error) ? EXIT_DONE : EXIT_FAILED;
+    bool installed = entry_list_install(&entries, &bots, error);
+    checkup.entry = &entries.entries[0];
+    status = installed && examine(&checkup, error) ? EXIT_DONE : EXIT_FAILED;
   }
+  entry_list_free(&entries);
   text_free(&checkup.report);
   bot_list_free(&bots);
   return status;
@@ -52,11 +58,14 @@ const Command check_bot_command = {
     .name = "check-bot",
     .operands = "BOT",
     .summary = "Try a bot on the usual traps, and say what to fix.",
-    .details = "BOT is a command that gets HOST PORT appended; several copies run at once.\n"
-               "The exit status is 1 if there is something to fix.",
-    .examples = "syrtis check-bot mybot/run\n"
+    .details =
+        "BOT is a folder, an archive or a source file, which is installed and confined as in a\n"
+        "tournament; or a command that gets HOST PORT appended. Several copies run at once.\n"
+        "The exit status is 1 if there is something to fix.",
+    .examples = "syrtis check-bot mybot\n"
+                "syrtis check-bot --game mastermind mybot.zip\n"
                 "syrtis check-bot --game lander 'python3 bot.py'",
-    .groups = {{options, 0}},
+    .groups = {{options, 0}, {install_options, offsetof(Settings, install)}},
     .settings_size = sizeof(Settings),
     .defaults = &(const Settings){.game = "rover", .bots = DEFAULT_BOT_OPTIONS},
     .run = run,

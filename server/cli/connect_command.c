@@ -1,5 +1,7 @@
+#include "server/cli/install_options.h"
 #include "server/net/relay_port.h"
 #include "server/net/relay_translator.h"
+#include "server/process/entries/entry_list.h"
 #include "server/process/relayed_bot.h"
 #include "server/support/file.h"
 
@@ -20,7 +22,7 @@ typedef struct Settings {
 
 static const Option options[] = {
     {"bot", 'b', OPTION_STRING, offsetof(Settings, bot), "BOT",
-     "a built-in strategy, or a command that gets HOST PORT appended", 0, 0},
+     "a strategy, folder or archive, or a command that gets HOST PORT", 0, 0},
     {"port", 'p', OPTION_INTEGER, offsetof(Settings, port), "PORT",
      "without --bot: offer this loopback port to bots (0 picks a free one)", 0, UINT16_MAX},
     {"token", 0, OPTION_STRING, offsetof(Settings, token), "TOKEN",
@@ -78,7 +80,9 @@ static bool read_token(const Settings *settings, Text *token, Error *error) {
 
 static int play(EventLoop *loop, Settings *settings, Error *error) {
   BotList list = {0};
-  bool ok = bot_list_parse(&list, &(StringList){.items = &settings->bot, .count = 1}, error);
+  EntryList entries = {.options = install_options_unconfined(&(JobOptions){0})};
+  bool ok = bot_list_parse(&list, &(StringList){.items = &settings->bot, .count = 1}, error) &&
+            entry_list_prepare(&entries, &list, error);
   RelayedOutcome outcome = {0};
   for (bool again = ok; again;) {
     ok = relayed_bot_run(loop, list.bots, &settings->relayed, &outcome, error);
@@ -87,6 +91,7 @@ static int play(EventLoop *loop, Settings *settings, Error *error) {
       fprintf(stderr, "syrtis connect: %" PRId64 " more to play%s\n", outcome.trials_left,
               settings->all ? "" : "; --all plays them in a row");
   }
+  entry_list_free(&entries);
   bot_list_free(&list);
   return ok ? outcome.status : EXIT_FAILED;
 }

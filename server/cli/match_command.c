@@ -1,8 +1,9 @@
+#include "server/cli/install_options.h"
 #include "server/cli/scoreboard.h"
 #include "server/cli/shared_options.h"
 #include "server/contest/match.h"
 #include "server/contest/progress.h"
-
+#include "server/process/entries/entry_list.h"
 #include "server/web/trial_outputs.h"
 
 typedef struct Settings {
@@ -40,9 +41,7 @@ static bool on_result(void *context, const JobResult *result, Error *error) {
 }
 
 static bool play(Match *match, Error *error) {
-
   const Settings *settings = match->settings;
-
   EventLoop *loop = event_loop_create();
   TrialOutputs *outputs =
       trial_outputs_open(loop, &settings->outputs, match->progress.total == 1, error);
@@ -78,8 +77,11 @@ static int run(void *given, const StringList *operands, Error *error) {
       .settings = settings,
       .plan = {.play = &settings->play, .options = &settings->bots.job, .logs = settings->logs}};
   int status = prepare(&match, settings, operands, error);
-  if (status == EXIT_DONE && !play(&match, error))
+  EntryList entries = {.options = install_options_unconfined(&settings->bots.job)};
+  if (status == EXIT_DONE &&
+      !(entry_list_prepare(&entries, &match.plan.bots, error) && play(&match, error)))
     status = EXIT_FAILED;
+  entry_list_free(&entries);
   bot_list_free(&match.plan.bots);
   map_list_free(&match.plan.maps);
   return status;
@@ -89,8 +91,10 @@ const Command match_command = {
     .name = "match",
     .operands = "--bot BOT... MAP...",
     .summary = "Start bots, play each on each map, and print the scores.",
-    .details = MAP_OPERAND_HELP "\nLower scores are better. The clock runs in real time unless "
-                                "--lockstep or --speed is given.",
+    .details =
+        "A BOT may also be a folder, an archive or a source file, as a tournament takes "
+        "them.\n" MAP_OPERAND_HELP "\nLower scores are better. The clock runs in real time unless "
+        "--lockstep or --speed is given.",
     .examples = "syrtis match --lockstep --bot champion --bot field rover\n"
                 "syrtis match -v --bot 'mine=python3 bot.py' rover:maze:7\n"
                 "syrtis match --rules 2008 --speed 4 --json --bot ./bin/run tr01.wrld",

@@ -18,20 +18,17 @@ static const Option options[] = {
 static bool show_next_step(const KitLanguage *language, const Game *game, const char *folder,
                            Error *error) {
   const char *separator = folder[strlen(folder) - 1] == '/' ? "" : "/";
-  char *path = alloc_format("%s%srun", folder, separator);
-  /* Quoted twice, since the arena hands the command to sh. */
-  Text command = {0};
-  text_add_shell_word(&command, path);
+  /* A bare name could be a strategy's. */
+  char *path = alloc_format("%s%s", folder, separator);
   Text out = {0};
   text_format(&out, "Wrote a %s bot: %s%s%s. Try it:\n  syrtis match --lockstep --bot ", game->name,
               folder, separator, language->bot_path);
-  text_add_shell_word(&out, command.data);
+  text_add_shell_word(&out, path);
   text_add(&out, " --bot champion ");
   kit_add_first_map(game, &out);
   text_add_char(&out, '\n');
   bool ok = file_print(text_span(&out), error);
   text_free(&out);
-  text_free(&command);
   free(path);
   return ok;
 }

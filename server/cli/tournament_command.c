@@ -1,7 +1,10 @@
 #include "common/base/alloc.h"
 #include "server/cli/contest_file.h"
+#include "server/cli/entry_table.h"
+#include "server/cli/install_options.h"
 #include "server/cli/shared_options.h"
 #include "server/contest/tournament.h"
+#include "server/process/entries/submissions.h"
 #include "server/results/formats.h"
 #include "server/support/file.h"
 
@@ -14,16 +17,17 @@ typedef struct Settings {
   BotOptions bots;
   OutputOptions outputs;
   const char *store, *format, *shard;
-  StringList entries, shared;
-  double cut, install_s;
-  bool no_confine, prune, retry_faults, json;
+  InstallSettings install;
+  StringList entries;
+  double cut;
+  bool dry_run, prune, retry_faults, json;
 } Settings;
 
 static const Option options[] = {
     {"store", 0, OPTION_STRING, offsetof(Settings, store), "FILE",
      "the SQLite file for the results; it is created if it is missing", 0, 0},
     {"entries", 0, OPTION_LIST, offsetof(Settings, entries), "FOLDER",
-     "enter each folder and archive in FOLDER, under its name", 0, 0},
+     "enter each folder, archive and program in FOLDER, under its name", 0, 0},
     {"format", 0, OPTION_STRING, offsetof(Settings, format), "NAME",
      "league (the default), or heats: one for each map, in order", 0, 0},
     {"cut", 0, OPTION_NUMBER, offsetof(Settings, cut), "SHARE",
@@ -34,12 +38,8 @@ static const Option options[] = {
      "play again each stored trial that a bot's fault ended", 0, 0},
     {"prune", 0, OPTION_FLAG, offsetof(Settings, prune), NULL,
      "withdraw the store's entries, maps and seeds that are not named here", 0, 0},
-    {"share", 0, OPTION_LIST, offsetof(Settings, shared), "PATH",
-     "let every entry read this file or folder", 0, 0},
-    {"no-confine", 0, OPTION_FLAG, offsetof(Settings, no_confine), NULL,
-     "run entries and their install steps with all your rights", 0, 0},
-    {"install-time", 0, OPTION_NUMBER, offsetof(Settings, install_s), "SECONDS",
-     "the limit for an entry's install step (default: 600)", 0.001, 1e6},
+    {"dry-run", 0, OPTION_FLAG, offsetof(Settings, dry_run), NULL,
+     "install each entry and say what would run, but play and keep nothing", 0, 0},
     {"json", 0, OPTION_FLAG, offsetof(Settings, json), NULL,
      "print the standings as a line of JSON for each bot", 0, 0},
     {0},
@@ -64,11 +64,11 @@ static bool read_contest_file(Setup *setup, const char *path, Error *error) {
   Settings *settings = setup->settings;
   resolve(setup, &settings->store);
   resolve(setup, &settings->outputs.record);
-  for (size_t i = 0; i < settings->shared.count; i++)
-    resolve(setup, &settings->shared.items[i]);
+  for (size_t i = 0; i < settings->install.shared.count; i++)
+    resolve(setup, &settings->install.shared.items[i]);
   for (size_t i = 0; i < settings->entries.count; i++)
     resolve(setup, &settings->entries.items[i]);
-  strings_take(&setup->plan.entries.secrets.files, path_resolve(path));
+  secrets_add(&setup->plan.entries.secrets, path);
   char *folder = file_folder(path);
   bool ok = contest_file_read(&setup->file, path, &tournament_command, settings, error) &&
             (!chdir(folder) || FAIL(error, "%s: %s", folder, strerror(errno)));
@@ -114,7 +114,8 @@ static bool read_bots(Setup *setup, Error *error) {
     bot_list_add(&setup->plan.bots, span_of(file->names.items[i]),
                  span_trim(span_of(file->commands.items[i])));
   for (size_t i = 0; ok && i < settings->entries.count; i++)
-    ok = entry_list_add_submissions(&setup->plan.bots, settings->entries.items[i], error);
+    ok = submissions_add(&setup->plan.bots, settings->entries.items[i],
+                         &setup->plan.entries.secrets, error);
   if (!ok || !bot_list_check_spelling(&setup->plan.bots, error))
     return false;
   if (settings->bots.specs.count > ENTRY_LIMIT || setup->plan.bots.count > ENTRY_LIMIT)
@@ -137,18 +138,16 @@ static int prepare(Setup *setup, const StringList *operands, Error *error) {
     return EXIT_FAILED;
   settings->bots.job.replays = true;
   settings->bots.job.launch.drawing = output_options_view(&settings->outputs);
-  if (!settings->store)
+  if (!settings->store && !settings->dry_run)
     return USAGE(error, "give --store FILE, for the results");
   *plan = (TournamentPlan){.play = &settings->play,
                            .options = &settings->bots.job,
                            .store = settings->store,
                            .record = settings->outputs.record,
-                           .shared = &settings->shared,
-                           .install_s = settings->install_s,
                            .prune = settings->prune,
                            .retry_faults = settings->retry_faults,
                            .entries = plan->entries};
-  plan->entries.confined = !settings->no_confine;
+  tournament_hide_outputs(plan);
   if (!read_format(settings, plan, error) || !read_bots(setup, error))
     return EXIT_USAGE;
   if (!map_list_open(&plan->maps, has_file ? &setup->file.maps : operands, error))
@@ -158,7 +157,8 @@ static int prepare(Setup *setup, const StringList *operands, Error *error) {
       !bot_options_settle(&settings->bots, &settings->play, error) ||
       !tournament_count_trials(plan, error))
     return EXIT_USAGE;
-  return tournament_examine_entries(plan, error) ? EXIT_DONE : EXIT_FAILED;
+  plan->entries.options = install_options_settle(&settings->install, plan->options);
+  return tournament_examine_entries(plan, settings->dry_run, error) ? EXIT_DONE : EXIT_FAILED;
 }
 
 static bool print_standings(const Setup *setup, Store *store, Error *error) {
@@ -175,6 +175,14 @@ static bool print_standings(const Setup *setup, Store *store, Error *error) {
   ok = ok && file_print(text_span(&out), error);
   text_free(&out);
   standings_free(&standings);
+  return ok;
+}
+
+static bool print_entries(const Setup *setup, Error *error) {
+  Text out = {0};
+  (setup->settings->json ? entry_table_add_json : entry_table_add_text)(&out, &setup->plan.entries);
+  bool ok = file_print(text_span(&out), error);
+  text_free(&out);
   return ok;
 }
 
@@ -201,9 +209,11 @@ static bool play(Setup *setup, Error *error) {
 static int run(void *settings, const StringList *operands, Error *error) {
   Setup setup = {.settings = settings};
   int status = prepare(&setup, operands, error);
-  if (status == EXIT_DONE && !play(&setup, error))
+  if (status == EXIT_DONE &&
+      !(setup.settings->dry_run ? print_entries(&setup, error) : play(&setup, error)))
     status = EXIT_FAILED;
   entry_list_free(&setup.plan.entries);
+  free(setup.plan.install_folder);
   map_list_free(&setup.plan.maps);
   bot_list_free(&setup.plan.bots);
   contest_file_free(&setup.file);
@@ -215,21 +225,24 @@ const Command tournament_command = {
     .name = "tournament",
     .operands = "(--store FILE --bot ENTRY... MAP... | CONTEST.json)",
     .summary = "Play a league or heats among confined entries, and store the results.",
-    .details = "An ENTRY is a built-in strategy, a command, a folder with bin/run, or a tar "
-               "archive of one,\n"
-               "such as a 2008 icfp08.tgz. A contest file holds \"bots\", \"maps\" and any of "
-               "these options.\n"
-               "The same command again plays only what the store lacks.\n" MAP_OPERAND_HELP,
+    .details = "An ENTRY is a built-in strategy, a command, a .py, .js or .c file, or a folder, "
+               "zip or tar\n"
+               "archive with one `run`, Makefile or such file. A contest file holds \"bots\", "
+               "\"maps\" and any\n"
+               "of these options. The same command again plays only what the store "
+               "lacks.\n" MAP_OPERAND_HELP,
     .examples =
+        "syrtis tournament --dry-run --entries submissions rover\n"
         "syrtis tournament --store league.db --lockstep --seeds 5 --entries submissions rover\n"
         "syrtis tournament --store cup.db --format heats --bot champion --bot a=a/icfp08.tgz maps\n"
         "syrtis tournament contest.json --shard 2/8 --store shard-2.db",
     .groups = {{options, 0},
+               {install_options, offsetof(Settings, install)},
                {bot_options, offsetof(Settings, bots)},
                {replay_options, offsetof(Settings, bots)},
                {play_options, offsetof(Settings, play)},
                {output_options, offsetof(Settings, outputs)}},
     .settings_size = sizeof(Settings),
-    .defaults = &(const Settings){.bots = DEFAULT_BOT_OPTIONS, .install_s = 600},
+    .defaults = &(const Settings){.bots = DEFAULT_BOT_OPTIONS},
     .run = run,
 };

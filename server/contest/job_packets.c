@@ -40,7 +40,6 @@ Map *map_unpack(Packet *packet, Error *error) {
 
 static void bot_packet(Packet *packet, Bot *bot) {
   packet_string(packet, (const char **)&bot->command);
-  packet_string(packet, (const char **)&bot->folder);
   packet_string(packet, (const char **)&bot->refusal);
   PACKET_VALUE(packet, bot->built_in);
   PACKET_VALUE(packet, bot->sandbox.count);

@@ -4,7 +4,6 @@
 #include "server/contest/pairings.h"
 #include "server/contest/progress.h"
 #include "server/contest/result_writer.h"
-#include "server/process/entries/installer.h"
 #include "server/results/standings.h"
 
 #include <inttypes.h>
@@ -96,6 +95,25 @@ static void on_stored(void *context, const JobResult *stored) {
   progress_report(&tournament->progress, &result);
 }
 
+static void note_refusal(const Entry *entry) {
+  if (entry->bot->refusal)
+    fprintf(stderr, "%s cannot play: %s%s%s\n", span_quote(span_of(entry->bot->label)).text,
+            entry->bot->refusal, entry->log_path ? "; see " : "",
+            entry->log_path ? entry->log_path : "");
+}
+
+static bool install(Tournament *tournament, bool *wanted, Error *error) {
+  EntryList *list = &tournament->plan->entries;
+  for (size_t i = 0; i < list->count; i++)
+    wanted[i] &= list->entries[i].stage < ENTRY_READY;
+  if (!entry_list_advance(list, tournament->loop, ENTRY_READY, wanted, error))
+    return false;
+  for (size_t i = 0; i < list->count; i++)
+    if (wanted[i])
+      note_refusal(&list->entries[i]);
+  return true;
+}
+
 static bool play_stage(Tournament *tournament, size_t first_map, size_t map_count, Error *error) {
   TournamentPlan *plan = tournament->plan;
   tournament->first_map = first_map;
@@ -112,12 +130,9 @@ static bool play_stage(Tournament *tournament, size_t first_map, size_t map_coun
     for (int seat = 0; due && seat < job.setup.map->facts.seats; seat++)
       wanted[entry_place(tournament, job.bots[seat])] = true;
   }
-  InstallOptions install = {plan->install_folder, plan->install_s, plan->options->jobs,
-                            plan->options->launch.limits};
   bool ok = store_end(tournament->store, true, error) &&
             (tournament->progress.done == tournament->progress.total ||
-             (installer_run(tournament->loop, &plan->entries, wanted, &install, error) &&
-              scheduler_run(tournament->scheduler, error) &&
+             (install(tournament, wanted, error) && scheduler_run(tournament->scheduler, error) &&
               result_writer_flush(tournament->writer, error)));
   free(wanted);
   progress_clear(&tournament->progress);
@@ -203,7 +218,7 @@ static bool agree_on_rules(const TournamentPlan *plan, Store *store, Error *erro
   return store_agree(store, "format", plan->cut ? "heats" : "league", error) &&
          (!plan->cut || store_agree_number(store, CUT_RULE, plan->cut, error)) &&
          play_options_agree(plan->play, plan->maps.maps, plan->maps.count, store, error) &&
-         store_agree(store, "confined", plan->entries.confined ? "yes" : "no", error) &&
+         store_agree(store, "confined", plan->entries.options.confined ? "yes" : "no", error) &&
          store_agree(store, "stdio",
                      plan->options->launch.stdio ? plan->options->launch.stdio : "no", error) &&
          agree_on_cpu_limit(plan, store, error) &&
@@ -230,6 +245,9 @@ static bool enrol(Tournament *tournament, Error *error) {
     Enrolled enrolled = {0};
     ok = store_enrol_entry(store, entry->bot->label, entry->fingerprint.hex, &enrolled, error);
     note_change(&enrolled, "entry", entry->bot->label);
+    note_refusal(entry);
+    if (entry->note)
+      fprintf(stderr, "%s %s\n", span_quote(span_of(entry->bot->label)).text, entry->note);
     tournament->entry_ids[i] = enrolled.id;
   }
   for (size_t i = 0; ok && i < plan->maps.count; i++) {

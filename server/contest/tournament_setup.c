@@ -19,42 +19,45 @@ bool tournament_count_trials(TournamentPlan *plan, Error *error) {
               TOURNAMENT_TRIAL_LIMIT);
 }
 
-static void list_secrets(TournamentPlan *plan) {
+static void hide_maps(TournamentPlan *plan) {
   Secrets *secrets = &plan->entries.secrets;
   for (size_t i = 0; i < plan->maps.count; i++) {
     const MapFiles *files = &plan->maps.maps[i]->files;
     if (!access(plan->maps.operands[i], F_OK))
-      strings_take(&secrets->files, path_resolve(plan->maps.operands[i]));
+      secrets_add(secrets, plan->maps.operands[i]);
     for (size_t k = 0; files->folder && k < files->count; k++) {
       char *path = alloc_format("%s/%s", files->folder, files->attachments[k].path);
-      strings_take(&secrets->files, path_resolve(path));
+      secrets_add(secrets, path);
       free(path);
     }
   }
-  char *store = path_resolve(plan->store);
-  static const char *const endings[] = {"", "-wal", "-shm", "-journal"};
-  for (size_t i = 0; i < COUNT_OF(endings); i++)
-    strings_take(&secrets->files, alloc_format("%s%s", store, endings[i]));
-  plan->install_folder = strings_take(&secrets->claims, alloc_format("%s.entries", store));
-  free(store);
+}
+
+void tournament_hide_outputs(TournamentPlan *plan) {
+  Secrets *secrets = &plan->entries.secrets;
   if (plan->record)
-    strings_take(&secrets->claims, path_resolve(plan->record));
+    secrets_add(secrets, plan->record);
+  if (!plan->store)
+    return;
+  char *store = path_resolve(plan->store);
+  plan->install_folder = alloc_format("%s.entries", store);
+  secrets_add_store(secrets, store);
+  secrets_add(secrets, plan->install_folder);
+  free(store);
 }
 
 static int by_label(const void *a, const void *b) {
   return strcmp(((const Bot *)a)->label, ((const Bot *)b)->label);
 }
 
-bool tournament_examine_entries(TournamentPlan *plan, Error *error) {
+bool tournament_examine_entries(TournamentPlan *plan, bool dry_run, Error *error) {
   EntryList *entries = &plan->entries;
   qsort(plan->bots.bots, plan->bots.count, sizeof(Bot), by_label);
-  bool has_strangers = false;
-  for (size_t i = 0; i < plan->bots.count; i++)
-    has_strangers |= !plan->bots.bots[i].built_in;
-
-  list_secrets(plan);
-  return (!has_strangers || (sandbox_init(&entries->sandbox, plan->shared,
-                                          plan->options->launch.limits.output_mb, error) &&
-                             (!entries->confined || sandbox_check(&entries->sandbox, error)))) &&
-         entry_list_examine(entries, &plan->bots, error);
+  hide_maps(plan);
+  entries->options.folder = dry_run ? NULL : plan->install_folder;
+  EventLoop *loop = event_loop_create();
+  bool ok = entry_list_init(entries, &plan->bots, error) &&
+            entry_list_advance(entries, loop, dry_run ? ENTRY_READY : ENTRY_FROZEN, NULL, error);
+  event_loop_free(loop);
+  return ok;
 }

@@ -216,8 +216,7 @@ RunningBot *bot_launch(EventLoop *loop, const Bot *bot, const LaunchOptions *opt
                           .review = {.ring = review, .context = running},
                           .hooks = hooks,
                           .context = context};
-  Launch launch = {.folder = bot->folder,
-                   .limits = options->limits,
+  Launch launch = {.limits = options->limits,
                    .helpers = bot->sandbox.count ? SANDBOX_PROCESSES : 0,
                    .drawing = options->drawing,
                    .on_terminal = options->on_terminal,

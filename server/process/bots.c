@@ -89,7 +89,10 @@ static bool add_spec(BotList *list, const char *spec, Error *error) {
   Span label;
   /* Whatever stands before a strategy's name is a label, unless it has options. */
   const char *last_equals = strrchr(spec, '=');
-  if (last_equals && is_in_roster(roster, last_equals + 1) && !strstr(spec, " --strategy=")) {
+  if (!access(spec, F_OK)) {
+    label = command;
+  } else if (last_equals && is_in_roster(roster, last_equals + 1) &&
+             !strstr(spec, " --strategy=")) {
     label = (Span){spec, (size_t)(last_equals - spec)};
     command = span_of(last_equals + 1);
   } else if (!span_cut(&command, '=', &label) || !is_label(label)) {
@@ -138,7 +141,6 @@ void bot_list_free(BotList *list) {
   for (size_t i = 0; i < list->count; i++) {
     free(list->bots[i].label);
     free(list->bots[i].command);
-    free(list->bots[i].folder);
     free(list->bots[i].refusal);
   }
   free(list->bots);

@@ -7,8 +7,8 @@ typedef struct Bot {
   char *label;
   char *command; /* or the built-in strategy's name */
   bool built_in;
-  /* For a tournament's entries; otherwise zero. */
-  char *folder;       /* to start in */
+  bool submitted; /* `command` is the path of what someone handed in, and is never run as it is */
+  /* Set once it is ready as an entry; otherwise zero. */
   StringList sandbox; /* borrowed: the command line that confines it */
   char *refusal;      /* why it cannot be started at all */
 } Bot;

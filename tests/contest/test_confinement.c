@@ -28,11 +28,14 @@ static const char *const commands[] = {
     "own/reader.sh",
     "'~/bot.sh'",
     "\"sh -c 'exec ./bot.sh \\$0 \\$1'\"",
-    "./wrapper.sh",
+    "'./wrapper.sh bot.sh'",
+    "'a folder/bot.sh'",
+    "own/windows.sh",
     "'./passer.sh own/bot.sh'",
     "'tool/bin/interpreter bot.sh'",
-    "'python3 bot.py'",
-    "'python3 -m bot'",
+    "'python3 py/bot.py'",
+    "'cd py && python3 -m bot'",
+    "'env PYTHONPATH=py/tools/.. python3 bot.py'",
     "'syrtis-bot --strategy field'",
 };
 
@@ -50,7 +53,9 @@ TEST_LOOP(a_command_works_wherever_its_files_lie, COUNT_OF(commands)) {
   scratch_file("tool/include/tool.h", "");
   scratch_file("own/data/table", "");
   scratch_file("bot.py", PYTHON_BOT);
-  scratch_file("tools/reply.py", "REPLY = b'a;ok;'\n");
+  scratch_file("py/bot.py", PYTHON_BOT);
+  scratch_file("own/windows.sh", "#!/bin/sh\r\nexec own/bot.sh \"$@\"\r\n");
+  scratch_file("py/tools/reply.py", "REPLY = b'a;ok;'\n");
   arena_do(
       "ln -s own link && HOME=$PWD syrtis tournament --store s.db --lockstep --bot x=%s dash.json",
       commands[_i]);
@@ -96,11 +101,11 @@ TEST(an_entry_sees_nothing_but_its_own) {
            "rival.sh far/helper.sh field/rival/run . %s/maps/tictactoe' dash.json",
            source);
   const char *logs = formatted("%s%s", arena_query("s.db", "SELECT group_concat(log) FROM results"),
-                               arena_do("cat s.db.entries/*.log").out);
+                               arena_do("cat s.db.entries/*/*/log").out);
   ck_assert_msg(!strstr(logs, "SAW"), "%.1500s", logs);
   ck_assert_str_eq(arena_query("s.db", "SELECT count(*) FROM results WHERE log LIKE 'looked%'"),
                    "4");
-  ASSERT_CONTAINS(arena_do("cat s.db.entries/*.log").out, "looked");
+  ASSERT_CONTAINS(arena_do("cat s.db.entries/*/*/log").out, "looked");
   ck_assert(access(scratch_path("escaped"), F_OK));
   assert_got_home("./rival.sh");
   assert_got_home("far/rival.sh");
@@ -151,17 +156,18 @@ TEST_LOOP(a_submission_is_installed_once_and_trials_cannot_change_it, 2) {
   arena_write_maps();
   arena_write_script("icfp08/bin/install",
                      "cp src/bot bin/run && chmod +x bin/run && echo once >> installs");
-  arena_write_driver("icfp08/src/bot", _i ? "[ $(cat installs) = once ] || exit 1"
-                                          : "[ ! -e log ] && echo > log && ! echo > installs && [ "
-                                            "$(cat installs) = once ] || exit 1");
+  arena_write_driver("icfp08/src/bot",
+                     "[ ! -e log ] && echo > log && [ $(cat installs) = once ] && "
+                     "echo twice > installs && rm -r src || exit 1");
   const char *command =
       formatted("syrtis tournament --store s.db --lockstep %s --entries field dash.json",
                 _i ? "--no-confine" : "");
   arena_do(
       "chmod 644 icfp08/*/* && mkdir -p field/team && tar -czf field/team/icfp08.tgz icfp08 && %s",
       command);
-  arena_do("touch -d 2000-01-01 s.db.entries/*.ready && %s --seeds 3 && find s.db.entries/*.ready "
-           "-mtime +999 | grep -q .",
-           command);
+  arena_do(
+      "touch -d 2000-01-01 s.db.entries/*/*/ready && %s --seeds 3 && find s.db.entries/*/*/ready "
+      "-mtime +999 | grep -q .",
+      command);
   ck_assert_double_eq(arena_number(arena_standing("s.db", "team"), "successes"), 3);
 }

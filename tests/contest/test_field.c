@@ -1,5 +1,6 @@
 #include "common/base/alloc.h"
-#include "server/process/entries/layout.h"
+#include "server/process/entries/tree.h"
+#include "server/support/paths.h"
 #include "tests/contest/arena.h"
 
 #include <limits.h>
@@ -29,7 +30,7 @@ static const struct {
      "flood"},
     {"talks-nonsense", CONNECT "printf 'fly;ok;' >&3; cat <&3", NULL, "illegal", "fly"},
     {"reads-the-map", "cat $HERE/dash.json || exit 7", NULL, "no_start", "status 7"},
-    {"install-fails", "", "echo no compiler; exit 4", "not_installed", "status 4: \\\"no compiler"},
+    {"install-fails", "", "echo no compiler; exit 4", "not_installed", "status 4: no compiler"},
     {"install-hangs", "", "setsid $NAP & $NAP", "not_installed", "--install-time"},
     {"install-escapes", "", "echo > $HERE/escaped; echo > ../escaped", "not_installed",
      "Read-only"},
@@ -96,7 +97,7 @@ TEST(an_entry_may_be_as_large_as_the_limit_and_no_larger) {
   const char *file = scratch_file("entry/run", "");
   off_t limit = (off_t)ENTRY_SIZE_LIMIT_MB << 20;
   ck_assert(!truncate(file, limit));
-  ck_assert(!layout_is_too_large(scratch_path("entry")));
+  ck_assert(!tree_is_too_large(scratch_path("entry")));
   ck_assert(!truncate(file, limit + 1));
   arena_write_maps();
   arena_write_script("grower/install", "for i in 1 2 3 4 5; do truncate -s 250M $i; done");
@@ -122,10 +123,10 @@ TEST(an_entry_may_have_as_many_files_as_the_limit_and_no_more) {
   for (int count = 0; count <= ENTRY_FILE_LIMIT; count++) {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%d", folder, count);
-    refused_early |= count == ENTRY_FILE_LIMIT && layout_is_too_large(folder);
+    refused_early |= count == ENTRY_FILE_LIMIT && tree_is_too_large(folder);
     mknod(path, S_IFREG, 0);
   }
-  bool refused = layout_is_too_large(folder);
+  bool refused = tree_is_too_large(folder);
   path_remove(folder);
   ck_assert(refused && !refused_early);
 }
@@ -144,16 +145,6 @@ TEST(submissions_play_as_people_really_send_them) {
   arena_do("syrtis tournament --store s.db --lockstep --entries field dash.json");
   ck_assert_str_eq(arena_query("s.db", "SELECT count(*) || ' ' || sum(failures = '') FROM results"),
                    "4 4");
-}
-
-TEST(a_crowded_folder_takes_new_files_up_to_the_limit) {
-  arena_write_maps();
-  arena_write_driver("field/at/run", "echo > new || exit 1");
-  arena_do("(cd field/at && touch $(seq %d)) && cp -r field/at field/past && touch field/past/0",
-           WRITABLE_TOP_LIMIT - 1);
-  arena_do("syrtis tournament --store s.db --lockstep --entries field dash.json");
-  ck_assert_double_eq(arena_number(arena_standing("s.db", "at"), "successes"), 1);
-  ASSERT_CONTAINS(arena_query("s.db", "SELECT log FROM results WHERE log NOT NULL"), "Read-only");
 }
 
 /* Root reads everything, unless it gives up that right. */

@@ -73,20 +73,21 @@ TEST(a_changed_map_is_played_again_and_the_old_results_are_kept) {
 
 static const char *const changes[][2] = {
     {"echo '#' >> bot.sh", "played 1 "},
-    {"echo '#' >> helper.sh", "played 1 "},
+    {"echo '#' >> own/helper.sh", "played 1 "},
     {"echo 2 > weights.txt", "played 1 "},
     {"echo new > folder/data", "played 1 "},
     {"tar -cf packed.tar folder bot.sh", "played 1 "},
     {"echo 2 > own/table.txt", "played 1 "},
-    {"touch bot.sh folder/run; echo x > notes.txt; echo x > own/out.csv", "played 0 "}};
+    {"touch bot.sh folder/run; echo x > notes.txt; echo x > own/out.log", "played 0 "}};
 
 TEST_LOOP(a_changed_entry_is_played_again, COUNT_OF(changes)) {
   arena_write_maps();
-  arena_write_driver("bot.sh", ". ./helper.sh");
+  arena_write_driver("bot.sh", "");
   arena_write_driver("folder/run", "");
-  arena_write_driver("own/bot.sh", "cat own/table.txt");
-  arena_do("echo : > helper.sh; echo 1 > weights.txt; echo 1 > own/table.txt; tar -cf packed.tar "
-           "folder");
+  arena_write_driver("own/bot.sh", ". own/helper.sh");
+  arena_do(
+      "echo : > own/helper.sh; echo 1 > weights.txt; echo 1 > own/table.txt; tar -cf packed.tar "
+      "folder");
   const char *command =
       "syrtis tournament --store s.db --lockstep --bot './bot.sh --weights=weights.txt' "
       "--bot folder --bot packed.tar --bot own/bot.sh dash.json";

@@ -31,7 +31,7 @@ static bool spring(Examination *exam, EventLoop *loop, int index, Error *error) 
   exam->maps[index] = course_open(checkup->game, trap->course, error);
   if (!exam->maps[index])
     return false;
-  ProbePlan plan = {.bot = checkup->bot,
+  ProbePlan plan = {.bot = checkup->entry->bot,
                     .options = checkup->options,
                     .setup = {.map = exam->maps[index],
                               .rules = game_rules(checkup->game, trap->rules, error),
@@ -151,8 +151,21 @@ static void report_exit(Checkup *checkup, const Findings *findings) {
     add_verdict(checkup, PASSED, "exit", "", NULL);
 }
 
+static bool report_entry(Checkup *checkup) {
+  const Entry *entry = checkup->entry;
+  const char *refusal = entry->bot->refusal;
+  if (entry->kind == ENTRY_PACKAGE)
+    add_verdict(checkup, refusal ? FAILED : PASSED, "entry", refusal ? refusal : entry->summary,
+                "A contest would give it the worst score in every trial.");
+  if (refusal)
+    add_log_tail(&checkup->report, text_span(&entry->log));
+  return !refusal;
+}
+
 static bool examine(Examination *exam, Error *error) {
   Checkup *checkup = exam->checkup;
+  if (!report_entry(checkup))
+    return true;
   if (!spring_all(exam, 0, PLAIN_TRAPS, error))
     return false;
   if (!report_start(checkup, &exam->findings[TRAP_LOCKSTEP]))

@@ -2,10 +2,11 @@
 #pragma once
 
 #include "server/contest/job.h"
+#include "server/process/entries/entry.h"
 
 typedef struct Checkup {
   const Game *game;
-  const Bot *bot;
+  const Entry *entry;        /* ready, or refused */
   const JobOptions *options; /* with `pace.think_s` set */
   Text report;               /* the caller frees it */
   int failures, warnings;

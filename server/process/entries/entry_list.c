@@ -1,241 +1,187 @@
 #include "server/process/entries/entry_list.h"
 
 #include "common/base/alloc.h"
-#include "server/process/entries/layout.h"
 #include "server/support/file.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdio.h>
-#include <unistd.h>
 
-#define SUBMISSION_NAME "icfp08.tgz"
+enum { LOG_LINES_SHOWN = 30 };
 
-/* An interpreter that many entries name is read once. */
-enum { LARGE_FILE_BYTES = 128 << 10 };
-
-static size_t archive_suffix_length(const char *path) {
-  static const char *const suffixes[] = {".tgz", ".tar", ".tar.gz", ".tar.xz", ".tar.bz2"};
-  for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
-    size_t length = strlen(suffixes[i]);
-    if (strlen(path) > length && !strcasecmp(path + strlen(path) - length, suffixes[i]))
-      return length;
+/* Programs first, since a folder that holds another entry's program is nobody's own. */
+static void keep_entries_apart(EntryList *list) {
+  const Entry *end = list->entries + list->count;
+  for (const Entry *entry = list->entries; entry < end; entry++) {
+    const char *path = entry_own_path(entry);
+    if (path && (entry->source || !file_is_folder(path)))
+      secrets_add(&list->secrets, path);
   }
-  return 0;
+  Strings folders = {0};
+  for (const Entry *entry = list->entries; entry < end; entry++) {
+    char *folder = command_folder(&entry->files, &list->secrets);
+    if (folder)
+      strings_take(&folders, folder);
+  }
+  for (size_t i = 0; i < folders.count; i++)
+    secrets_add(&list->secrets, folders.items[i]);
+  strings_free(&folders);
 }
 
-bool entry_list_add_submissions(BotList *bots, const char *folder, Error *error) {
-  Strings paths = {0};
-  size_t before = bots->count;
-  bool ok = path_list_folder(folder, &paths, error);
-  for (size_t i = 0; ok && i < paths.count; i++) {
-    const char *name = basename(paths.items[i]);
-    size_t suffix = file_is_folder(paths.items[i]) ? 0 : archive_suffix_length(name);
-    if (*name == '.' || !strcmp(name, "__MACOSX") ||
-        path_name_is_among(path_extension(name), ".entries .shards"))
-      continue;
-    if (suffix || file_is_folder(paths.items[i]))
-      bot_list_add(bots, (Span){name, strlen(name) - suffix}, span_of(paths.items[i]));
-    else
-      fprintf(stderr, "left out %s: an entry there is a folder or a tar archive\n",
-              span_quote(span_of(name)).text);
-  }
-  strings_free(&paths);
-  return ok && (bots->count > before || FAIL(error, "%s holds no folder or archive", folder));
-}
-
-/* The archive that a folder only wraps: 2008's, or else its one archive where it has no entry of
- * its own. NULL if there is none. The caller frees it. */
-static char *wrapped_archive(const char *folder) {
-  Strings paths = {0};
-  path_list_folder(folder, &paths, &(Error){0});
-  const char *only = NULL;
-  const char *submission = NULL;
-  size_t count = 0;
-  for (size_t i = 0; i < paths.count; i++) {
-    const char *name = basename(paths.items[i]);
-    struct stat status;
-    /* A link could lead to a rival's archive. */
-    if (*name == '.' || !archive_suffix_length(name) || lstat(paths.items[i], &status) ||
-        !S_ISREG(status.st_mode))
-      continue;
-    only = count++ ? NULL : paths.items[i];
-    submission = strcmp(name, SUBMISSION_NAME) ? submission : paths.items[i];
-  }
-  if (!submission && only && !layout_has_entry(folder))
-    submission = only;
-  char *archive = submission ? path_resolve(submission) : NULL;
-  strings_free(&paths);
-  return archive;
-}
-
-static bool classify(Entry *entry, Error *error) {
-  const char *command = entry->bot->command;
-  bool exists = !access(command, F_OK);
-  entry->kind = entry->bot->built_in ? ENTRY_BUILT_IN : ENTRY_COMMAND;
-  if (entry->bot->built_in)
-    return true;
-  if (file_is_folder(command)) {
-    char *archive = wrapped_archive(command);
-    entry->kind = archive ? ENTRY_ARCHIVE : ENTRY_FOLDER;
-    entry->source = archive ? archive : path_resolve(command);
-  } else if (archive_suffix_length(command) && (exists || !strchr(command, ' '))) {
-    entry->kind = ENTRY_ARCHIVE;
-    entry->source = path_resolve(command);
-    return !access(command, R_OK) || FAIL(error, "%s: %s", command, strerror(errno));
-  }
-  return true;
-}
-
-static void claim(Secrets *secrets, const Strings *paths) {
-  for (size_t i = 0; i < paths->count; i++)
-    strings_add(&secrets->claims, paths->items[i]);
-}
-
-static void find_belongings(EntryList *field) {
-  Entry *end = field->entries + field->count;
-  for (Entry *entry = field->entries; entry < end; entry++) {
-    if (entry->kind == ENTRY_COMMAND)
-      belongings_find_programs(&entry->own, entry->bot->command, &field->sandbox);
-    else if (entry->source)
-      strings_add(&entry->own.programs, entry->source);
-    claim(&field->secrets, &entry->own.programs);
-  }
-  secrets_sort(&field->secrets);
-  for (Entry *entry = field->entries; entry < end; entry++)
-    if (entry->kind == ENTRY_COMMAND)
-      belongings_find_folders(&entry->own, &field->sandbox, &field->secrets);
-  for (Entry *entry = field->entries; entry < end; entry++)
-    claim(&field->secrets, &entry->own.folders);
-  secrets_sort(&field->secrets);
-  for (Entry *entry = field->entries; entry < end; entry++)
-    if (entry->kind == ENTRY_COMMAND)
-      belongings_find_rest(&entry->own, &field->sandbox, &field->secrets);
-}
-
-typedef struct Examiner {
-  const EntryList *field;
-  Strings large_files, their_fingerprints;
-  Entry *entry;
-  Digest digest;
-  int64_t bytes;
-} Examiner;
-
-static void add_file(Examiner *examiner, const char *path) {
-  for (size_t i = 0; i < examiner->large_files.count; i++) {
-    if (!strcmp(examiner->large_files.items[i], path)) {
-      digest_add(&examiner->digest, span_of(examiner->their_fingerprints.items[i]));
-      return;
-    }
-  }
-  Digest digest = digest_start();
-  /* A file that cannot be read counts as empty, until it can. */
-  digest_add_file(&digest, path);
-  Fingerprint fingerprint = digest_finish(&digest);
-  digest_add(&examiner->digest, span_of(fingerprint.hex));
-  struct stat status;
-  if (!stat(path, &status) && status.st_size > LARGE_FILE_BYTES) {
-    strings_add(&examiner->large_files, path);
-    strings_add(&examiner->their_fingerprints, fingerprint.hex);
-  }
-}
-
-static WalkStep add_content(void *context, const char *path, const struct stat *status) {
-  Examiner *examiner = context;
-  Entry *entry = examiner->entry;
-  char target[PATH_MAX] = "";
-  bool is_plain = S_ISREG(status->st_mode) || S_ISDIR(status->st_mode) ||
-                  readlink(path, target, sizeof target - 1) > 0;
-  if (!is_plain || path_name_is_among(basename(path), ".git __pycache__") ||
-      secrets_cover(&examiner->field->secrets, path, &entry->own.programs))
-    return WALK_AROUND;
-  examiner->bytes += S_ISREG(status->st_mode) ? status->st_size : 0;
-  if (examiner->bytes > (int64_t)ENTRY_SIZE_LIMIT_MB << 20 ||
-      entry->own.files.count == ENTRY_FILE_LIMIT) {
-    bot_refuse(entry->bot, "its folder is past the limit of %d MB or %d files", ENTRY_SIZE_LIMIT_MB,
-               ENTRY_FILE_LIMIT);
-    return WALK_STOP;
-  }
-  if (S_ISREG(status->st_mode) && access(path, R_OK)) {
-    bot_refuse(entry->bot, "its file %s cannot be read: %s",
-               span_quote(span_of(path + strlen(entry->source) + 1)).text, strerror(errno));
-    return WALK_STOP;
-  }
-  strings_add(&entry->own.files, path);
-  digest_add(&examiner->digest, span_of(path + strlen(entry->source)));
-  digest_add(&examiner->digest, span_of(target));
-  if (S_ISREG(status->st_mode)) {
-    digest_add(&examiner->digest, span_of(status->st_mode & S_IXUSR ? "x" : ""));
-    add_file(examiner, path);
-  }
-  return WALK_ON;
-}
-
-static void take_fingerprint(Examiner *examiner, Entry *entry) {
-  examiner->entry = entry;
-  examiner->digest = digest_start();
-  examiner->bytes = 0;
-  if (entry->kind == ENTRY_BUILT_IN)
-    strings_take(&entry->own.files, file_beside_program("syrtis-bot"));
-  if (entry->kind == ENTRY_ARCHIVE) {
-    add_file(examiner, entry->source);
-  } else if (entry->kind != ENTRY_FOLDER) {
-    digest_add(&examiner->digest, span_of(entry->bot->command));
-    for (size_t i = 0; i < entry->own.files.count; i++)
-      add_file(examiner, entry->own.files.items[i]);
-  } else if (!path_walk(entry->source, add_content, examiner) && !entry->bot->refusal) {
-    bot_refuse(entry->bot, "its folder cannot be read: %s", strerror(errno));
-  }
-  entry->fingerprint = digest_finish(&examiner->digest);
-}
-
-void entry_list_confine(const EntryList *field, Entry *entry, const Mounts *visible,
-                        const char *folder) {
-  sandbox_add_command(&field->sandbox, visible, &field->secrets, &entry->own.programs, folder,
-                      &entry->sandbox);
-  entry->bot->sandbox =
-      (StringList){.items = (const char **)entry->sandbox.items, .count = entry->sandbox.count};
-}
-
-static void confine_command(const EntryList *field, Entry *entry) {
-  char *here = path_resolve(".");
-  mounts_add(&entry->own.visible, MOUNT_SCRATCH, here, NULL);
-  entry_list_confine(field, entry, &entry->own.visible, here);
-  free(here);
-  for (size_t i = 0; i < entry->own.withheld.count; i++)
-    fprintf(stderr, "%s will not see %s: it is a map, a store, a recording or another entry's\n",
-            span_quote(span_of(entry->bot->label)).text, entry->own.withheld.items[i]);
-}
-
-bool entry_list_examine(EntryList *field, BotList *bots, Error *error) {
-  field->entries = NEW(Entry, bots->count);
-  field->count = bots->count;
-  for (size_t i = 0; i < field->count; i++) {
-    field->entries[i].bot = &bots->bots[i];
-    if (!classify(&field->entries[i], error))
+bool entry_list_init(EntryList *list, BotList *bots, Error *error) {
+  list->options.secrets = &list->secrets;
+  list->entries = NEW(Entry, bots->count);
+  while (list->count < bots->count) {
+    size_t index = list->count++;
+    if (!entry_init(&list->entries[index], &bots->bots[index], error))
       return false;
   }
-  secrets_add_shipped(&field->secrets);
-  find_belongings(field);
-  Examiner examiner = {.field = field};
-  for (Entry *entry = field->entries; entry < field->entries + field->count; entry++) {
-    take_fingerprint(&examiner, entry);
-    if (entry->kind == ENTRY_COMMAND && field->confined)
-      confine_command(field, entry);
-    entry->ready = !entry->source || entry->bot->refusal;
-  }
-  strings_free(&examiner.large_files);
-  strings_free(&examiner.their_fingerprints);
+  secrets_add_shipped(&list->secrets);
+  if (list->options.folder)
+    secrets_add(&list->secrets, list->options.folder);
+  keep_entries_apart(list);
   return true;
 }
 
-void entry_list_free(EntryList *field) {
-  for (size_t i = 0; i < field->count; i++) {
-    free(field->entries[i].source);
-    belongings_free(&field->entries[i].own);
-    strings_free(&field->entries[i].sandbox);
+typedef struct Wait {
+  EventLoop *loop;
+  size_t left;
+  bool failed;
+  Error *error;
+} Wait;
+
+static void fail(Wait *wait, const char *message) {
+  if (!wait->failed)
+    error_set(wait->error, "%s", message);
+  wait->failed = true;
+  uv_stop(event_loop_uv(wait->loop));
+}
+
+static void on_entry(void *context, Entry *entry, const Error *failure) {
+  (void)entry;
+  Wait *wait = context;
+  if (failure)
+    fail(wait, failure->message);
+  else if (!--wait->left)
+    uv_stop(event_loop_uv(wait->loop));
+}
+
+static void on_signal(void *wait) {
+  fail(wait, "interrupted");
+}
+
+static bool provide_folder(EntryList *list, Error *error) {
+  if (list->options.folder)
+    return true;
+  char *folder = path_make_temporary_folder();
+  if (!folder)
+    return FAIL(error, "cannot make a temporary folder: %s", strerror(errno));
+  list->options.folder = list->temporary_folder = path_resolve(folder);
+  secrets_add(&list->secrets, folder);
+  free(folder);
+  return true;
+}
+
+/* A built-in strategy goes by its name and its program, and a bot that came refused by the reason.
+ * `program` is empty until it is needed. */
+static void settle_at_once(Entry *entry, Fingerprint *program) {
+  if (!program->hex[0]) {
+    char *path = file_beside_program("syrtis-bot");
+    Digest contents = digest_start();
+    digest_add_file(&contents, path);
+    *program = digest_finish(&contents);
+    free(path);
   }
-  free(field->entries);
-  sandbox_free(&field->sandbox);
-  secrets_free(&field->secrets);
+  Digest digest = digest_start();
+  digest_add(&digest, span_of(entry->bot->refusal ? entry->bot->refusal : entry->bot->command));
+  if (entry->kind == ENTRY_BUILT_IN)
+    digest_add(&digest, span_of(program->hex));
+  entry->fingerprint = digest_finish(&digest);
+  entry->stage = ENTRY_READY;
+}
+
+bool entry_list_advance(EntryList *list, EventLoop *loop, EntryStage goal, const bool *wanted,
+                        Error *error) {
+  Wait wait = {.loop = loop, .error = error};
+  Installer *installer = NULL;
+  Fingerprint program = {""};
+  for (size_t i = 0; i < list->count; i++) {
+    Entry *entry = &list->entries[i];
+    if (entry->stage >= goal || (wanted && !wanted[i]))
+      continue;
+    if (entry->kind == ENTRY_BUILT_IN || entry->bot->refusal) {
+      settle_at_once(entry, &program);
+      continue;
+    }
+    if (!installer && !(provide_folder(list, error) &&
+                        (installer = installer_create(loop, &list->options, error))))
+      return false;
+    installer_add(installer, entry, goal, on_entry, &wait);
+    wait.left++;
+  }
+  if (!installer)
+    return true;
+  event_loop_on_signal(loop, on_signal, &wait);
+  while (wait.left && !wait.failed)
+    event_loop_run(loop);
+  event_loop_on_signal(loop, NULL, NULL);
+  installer_free(installer);
+  return !wait.failed;
+}
+
+static void show_log(Span log) {
+  size_t left = 0;
+  Span line;
+  for (Span rest = log; span_line(&rest, &line);)
+    left++;
+  Text out = {0};
+  while (span_line(&log, &line)) {
+    if (left-- > LOG_LINES_SHOWN)
+      continue;
+    text_add(&out, "| ");
+    text_add_printable(&out, line);
+    text_add_char(&out, '\n');
+  }
+  fputs(text_string(&out), stderr);
+  text_free(&out);
+}
+
+bool entry_list_install(EntryList *list, BotList *bots, Error *error) {
+  if (!entry_list_init(list, bots, error))
+    return false;
+  /* A user's own bots have no secrets from each other. */
+  secrets_free(&list->secrets);
+  secrets_add_shipped(&list->secrets);
+  Entry *end = list->entries + list->count;
+  for (Entry *entry = list->entries; entry < end; entry++) {
+    if (entry->kind == ENTRY_COMMAND)
+      entry_run_in_place(entry);
+    else if (entry->kind == ENTRY_BUILT_IN)
+      entry->stage = ENTRY_READY;
+  }
+  EventLoop *loop = event_loop_create();
+  bool ok = entry_list_advance(list, loop, ENTRY_READY, NULL, error);
+  event_loop_free(loop);
+  return ok;
+}
+
+bool entry_list_prepare(EntryList *list, BotList *bots, Error *error) {
+  bool ok = entry_list_install(list, bots, error);
+  for (const Entry *entry = list->entries; ok && entry < list->entries + list->count; entry++) {
+    if (!entry->bot->refusal)
+      continue;
+    show_log(text_span(&entry->log));
+    ok = FAIL(error, "%s cannot play: %s", span_quote(span_of(entry->bot->label)).text,
+              entry->bot->refusal);
+  }
+  return ok;
+}
+
+void entry_list_free(EntryList *list) {
+  for (size_t i = 0; i < list->count; i++)
+    entry_free(&list->entries[i]);
+  free(list->entries);
+  secrets_free(&list->secrets);
+  if (list->temporary_folder)
+    path_remove(list->temporary_folder);
+  free(list->temporary_folder);
 }

@@ -1,42 +1,31 @@
-/* A tournament's entries: what each is, what it may see, and whether it has changed. */
+/* The entries of a command that knows them all from the start, and can wait for them. */
 #pragma once
 
-#include "server/process/bots.h"
-#include "server/process/entries/belongings.h"
-#include "server/support/fingerprint.h"
+#include "server/process/entries/installer.h"
 
-/* Of one entry's folder, as it is given, unpacked and installed. */
-enum { ENTRY_SIZE_LIMIT_MB = 1024, ENTRY_FILE_LIMIT = 100000 };
-
-typedef enum EntryKind { ENTRY_BUILT_IN, ENTRY_COMMAND, ENTRY_FOLDER, ENTRY_ARCHIVE } EntryKind;
-
-typedef struct Entry {
-  Bot *bot;
-  EntryKind kind;
-  char *source;   /* the folder or the archive, resolved */
-  Belongings own; /* for a folder, `files` are its contents */
-  Fingerprint fingerprint;
-  Strings sandbox; /* what the bot's points to */
-  bool ready;      /* to play, or to be refused */
-} Entry;
-
+/* Set `options` and add the contest's own `secrets` first. Without `options.folder` the copies are
+ * kept in a temporary one. It must stay where it is until it is freed. */
 typedef struct EntryList {
+  InstallOptions options;
+  Secrets secrets;
   Entry *entries; /* in the order of the bots */
   size_t count;
-  bool confined;
-  Sandbox sandbox;
-  Secrets secrets;
+  char *temporary_folder;
 } EntryList;
 
-/* Adds each folder and archive in `folder` as a bot, under its name. */
-bool entry_list_add_submissions(BotList *bots, const char *folder, Error *error);
+/* Tells what each bot is, and makes the entries secrets from each other. The bots outlive the list.
+ * Call entry_list_free() either way. */
+bool entry_list_init(EntryList *list, BotList *bots, Error *error);
 
-/* Set `confined`, `sandbox` and the contest's own `secrets` first. The bots outlive the field.
- * An entry that is at fault gets a refusal; this fails only for the organiser's mistakes. */
-bool entry_list_examine(EntryList *field, BotList *bots, Error *error);
+/* Runs the loop until each entry is at the stage `goal` or has a refusal; with `wanted`, only those
+ * for which it is true. False if it was interrupted, or if the arena failed. */
+bool entry_list_advance(EntryList *list, EventLoop *loop, EntryStage goal, const bool *wanted,
+                        Error *error);
 
-/* Makes the entry's bot start in `folder` of a sandbox with this view. */
-void entry_list_confine(const EntryList *field, Entry *entry, const Mounts *visible,
-                        const char *folder);
+/* Both of those for a user's own bots: commands run where they are, and packages are installed. */
+bool entry_list_install(EntryList *list, BotList *bots, Error *error);
+/* The same, but it fails on a refusal too, and shows the end of the install step's output. */
+bool entry_list_prepare(EntryList *list, BotList *bots, Error *error);
 
-void entry_list_free(EntryList *field);
+/* The bots that it made ready can then no longer be played. */
+void entry_list_free(EntryList *list);

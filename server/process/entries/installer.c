@@ -1,334 +1,236 @@
 #include "server/process/entries/installer.h"
 
 #include "common/base/alloc.h"
-#include "server/process/entries/layout.h"
+#include "server/net/channel.h"
+#include "server/process/entries/preparation.h"
 #include "server/support/file.h"
 
+#include <errno.h>
 #include <fcntl.h>
-#include <sys/file.h>
-#include <sys/statvfs.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/queue.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define ARCHIVE_MOUNT "/archive"
-
-enum { REACHES_OUTSIDE = 90, INSTALL_HELPERS = 8, LEAST_FREE_BYTES = 1 << 20 };
-static const double inspection_period_s = 0.25;
-
-/* tar would leave out or rename the members that reach outside; they refuse the entry instead.
- * Into a link to the outside, which tar makes last, it writes nothing and fails. */
-static const char unpack_script[] =
-    "if tar -tPf \"$1\" 2>/dev/null | grep -E -m 1 '^/|(^|/)[.][.](/|$)'; then exit 90; fi\n"
-    "complaint=$(tar -xf \"$1\" --no-same-owner --no-same-permissions 2>&1); status=$?\n"
-    "chmod -R u+rwX .\n"
-    "links=$(find . -type l \\( -lname '/*' -o -lname '*..*' \\) -printf '%P\\n')\n"
-    "if [ $status != 0 ] && [ -n \"$links\" ]; then echo \"the link $links\"; exit 90; fi\n"
-    "echo \"$complaint\" | head -n 1; exit $status";
-
-/* Scripts that were saved on Windows have no permissions, and line ends that sh cannot take. */
-static const char install_script[] =
-    "cr=$(printf '\\r')\n"
-    "for script in bin/run run bin/install install; do\n"
-    "  [ -f $script ] && chmod +x $script && IFS= read -r first < $script || continue\n"
-    "  case $first in '#!'*\"$cr\") sed -i 's/\\r$//' $script; esac\n"
-    "done 2>/dev/null\n"
-    "[ -z \"$1\" ] || \"$1\"; exit $?";
-
-typedef struct Installer Installer;
-
 typedef struct Task {
+  TAILQ_ENTRY(Task) link;
   Installer *installer;
   Entry *entry;
-  char *folder;
-  bool unpacking;
-  BotProcess *process; /* NULL while the task is free */
-  Alarm inspection;
-  uint64_t deadline_ns;
+  EntryStage goal;
+  EntryCallback *callback;
+  void *context;
+  pid_t pid;
+  Connection *connection;
+  Text answer;
 } Task;
+
+typedef TAILQ_HEAD(Tasks, Task) Tasks;
 
 struct Installer {
   EventLoop *loop;
-  EntryList *field;
-  const bool *wanted;
   const InstallOptions *options;
-  size_t next;
-  Task *tasks;
-  int64_t running;
-  bool stopped;
-  Error *error;
+  Sandbox sandbox;
+  Tasks waiting, running;
+  int64_t running_count;
+  Alarm review;
 };
 
-static void stop(Installer *installer) {
-  installer->stopped = true;
-  for (int64_t i = 0; i < installer->options->jobs; i++)
-    if (installer->tasks[i].process)
-      bot_process_stop(installer->tasks[i].process, 0);
+/* A string that the entry owns, and that may be NULL. */
+static void owned_packet(Packet *packet, char **string) {
+  const char *value = *string;
+  packet_string(packet, &value);
+  if (!packet->out) {
+    free(*string);
+    *string = value ? alloc_string(value) : NULL;
+  }
 }
 
-static const char *step_name(const Task *task) {
-  return task->unpacking ? "unpacking it" : "its install step";
+/* All that a preparation changes. */
+static void entry_packet(Packet *packet, Entry *entry) {
+  PACKET_VALUE(packet, entry->stage);
+  PACKET_VALUE(packet, entry->fingerprint);
+  char **strings[] = {&entry->bot->command, &entry->bot->refusal, &entry->summary, &entry->note,
+                      &entry->log_path};
+  for (size_t i = 0; i < COUNT_OF(strings); i++)
+    owned_packet(packet, strings[i]);
+  Span log = text_span(&entry->log);
+  packet_span(packet, &log);
+  size_t count = entry->sandbox.count;
+  PACKET_VALUE(packet, count);
+  if (!packet->out) {
+    text_truncate(&entry->log, 0);
+    text_add_span(&entry->log, log);
+    while (entry->sandbox.count < count)
+      strings_take(&entry->sandbox, NULL);
+  }
+  for (size_t i = 0; i < count; i++)
+    owned_packet(packet, &entry->sandbox.items[i]);
+  entry->bot->sandbox = (StringList){.items = (const char **)entry->sandbox.items, .count = count};
 }
 
-static void check_size(Task *task) {
-  if (!task->entry->bot->refusal && layout_is_too_large(task->folder))
-    bot_refuse(task->entry->bot, "%s went past the limit of %d MB or %d files", step_name(task),
-               ENTRY_SIZE_LIMIT_MB, ENTRY_FILE_LIMIT);
+/* The arena's connections must end when it closes them. Their numbers stay taken, since libuv still
+ * holds two of them for its own and closes those at each fork. */
+static void let_go_of_descriptors(int kept) {
+  Strings paths = {0};
+  path_list_folder("/proc/self/fd", &paths, &(Error){0});
+  int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+  for (size_t i = 0; i < paths.count; i++) {
+    int fd = (int)strtol(basename(paths.items[i]), NULL, 10);
+    if (fd > STDERR_FILENO && fd != kept)
+      dup3(nothing, fd, O_CLOEXEC);
+  }
+  strings_free(&paths);
 }
 
-static void inspect(void *context) {
+static _Noreturn void work(const Task *task, int arena) {
+  const Installer *installer = task->installer;
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  prctl(PR_SET_NAME, "syrtis-install");
+  let_go_of_descriptors(arena);
+  Error error;
+  bool ok =
+      prepare_entry(installer->options, installer->options->confined ? &installer->sandbox : NULL,
+                    task->entry, task->goal, &error);
+  Text answer = {0};
+  Packet packet = {.out = &answer};
+  packet_string(&packet, &(const char *){ok ? NULL : error.message});
+  entry_packet(&packet, task->entry);
+  _exit(send(arena, answer.data, answer.length, MSG_NOSIGNAL) != (ssize_t)answer.length);
+}
+
+/* The child keeps every signal blocked: the arena alone decides when it is to stop. */
+static pid_t fork_worker(const Task *task, int arena) {
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  sigprocmask(SIG_SETMASK, &all, &before);
+  pid_t pid = fork();
+  if (!pid)
+    work(task, arena);
+  sigprocmask(SIG_SETMASK, &before, NULL);
+  return pid;
+}
+
+/* Gives whether its process had said all. */
+static bool reap(Task *task) {
+  int status = -1;
+  connection_close(task->connection);
+  while (waitpid(task->pid, &status, 0) < 0 && errno == EINTR)
+    ;
+  TAILQ_REMOVE(&task->installer->running, task, link);
+  task->installer->running_count--;
+  return !status;
+}
+
+static void finish(Task *task, const Error *failure) {
+  task->callback(task->context, task->entry, failure);
+  text_free(&task->answer);
+  free(task);
+}
+
+static void on_bytes(void *context, Span bytes) {
+  text_add_span(&((Task *)context)->answer, bytes);
+}
+
+static void on_end(void *context) {
   Task *task = context;
-  if (uv_hrtime() > task->deadline_ns)
-    bot_refuse(task->entry->bot, "%s took longer than the limit of %g s; --install-time raises it",
-               step_name(task), task->installer->options->time_s);
-  check_size(task);
-  if (task->entry->bot->refusal)
-    bot_process_stop(task->process, 0);
+  Packet packet = {.rest = text_span(&task->answer)};
+  const char *message = "lost the process that installs entries";
+  if (reap(task))
+    packet_string(&packet, &message);
+  Error failure;
+  if (message)
+    error_set(&failure, "%s", message);
   else
-    alarm_set_after(task->installer->loop, &task->inspection, inspection_period_s);
+    entry_packet(&packet, task->entry);
+  alarm_set(task->installer->loop, &task->installer->review, 0);
+  finish(task, message ? &failure : NULL);
 }
 
-static void on_step_exit(void *context, BotExit exit);
-
-static void start_step(Task *task, const char *folder, const char *script, const char *argument) {
-  Installer *installer = task->installer;
-  const EntryList *field = installer->field;
-  Strings command = {0};
-  if (field->confined) {
-    Mounts visible = {0};
-    mounts_add(&visible, MOUNT_WRITABLE, ENTRY_MOUNT, folder);
-    if (task->unpacking)
-      mounts_add(&visible, MOUNT_SHOWN, ARCHIVE_MOUNT, argument);
-    sandbox_add_command(&field->sandbox, &visible, &field->secrets, &(Strings){0}, ENTRY_MOUNT,
-                        &command);
-    mounts_free(&visible);
-  }
-  const char *const words[] = {"/bin/sh", "-c", script, "sh",
-                               field->confined && task->unpacking ? ARCHIVE_MOUNT : argument};
-  for (size_t i = 0; i < COUNT_OF(words); i++)
-    strings_add(&command, words[i]);
-  strings_take(&command, NULL);
-  Launch launch = {.argv = (const char *const *)command.items,
-                   .folder = folder,
-                   .limits = installer->options->limits};
-  /* A trial's CPU time is not meant for a compiler. */
-  launch.limits.cpu_s = 0;
-  launch.helpers = INSTALL_HELPERS;
-  task->process = bot_process_start(installer->loop, &launch, on_step_exit, task, installer->error);
-  strings_free(&command);
-  if (!task->process) {
-    stop(installer);
-    return;
-  }
-  installer->running++;
-  task->deadline_ns = uv_hrtime() + (uint64_t)(installer->options->time_s * 1e9);
-  alarm_set_after(installer->loop, &task->inspection, inspection_period_s);
-}
-
-static void start_install(Task *task) {
-  char *root = layout_root(task->folder);
-  char *script = layout_script(root, "install");
-  task->unpacking = false;
-  start_step(task, root, install_script, script ? script : "");
-  free(script);
-  free(root);
-}
-
-static void make_ready(const Task *task) {
-  Entry *entry = task->entry;
-  Bot *bot = entry->bot;
-  char *root = layout_root(task->folder);
-  char *run = layout_script(root, "run");
-  entry->ready = true;
-  if (run) {
-    free(bot->command);
-    bot->command = run;
-    bot->folder = root;
-    Mounts visible = {0};
-    layout_add_view(root, &visible);
-    if (task->installer->field->confined)
-      entry_list_confine(task->installer->field, entry, &visible, ENTRY_MOUNT);
-    mounts_free(&visible);
-  } else {
-    bot_refuse(bot, "it has no bin/run");
-    free(root);
-  }
-}
-
-static char *ready_mark(const Task *task) {
-  return alloc_format("%s.ready", task->folder);
-}
-
-/* A compiler's first error, or else the last line. */
-static Span telling_line(Span log) {
-  static const char mark[] = "error:";
-  Span line = {"", 0};
-  Span rest = span_trim(log);
-  while (rest.length && !memmem(line.data, line.length, mark, strlen(mark)))
-    span_line(&rest, &line);
-  return line;
-}
-
-static void blame(Task *task, const BotExit *exit) {
-  Bot *bot = task->entry->bot;
-  Text ending = {0};
-  bot_exit_describe(exit, &ending);
-  Span line = telling_line(text_span(&exit->log));
-  if (task->unpacking && WEXITSTATUS(exit->report.status) == REACHES_OUTSIDE)
-    bot_refuse(bot, "its archive reaches outside its folder: %s", span_quote(line).text);
-  else if (task->unpacking && !exit->report.limit[0])
-    bot_refuse(bot, "its archive cannot be unpacked: %s", span_quote(line).text);
-  else
-    bot_refuse(bot, "%s %s%s%s", step_name(task), text_string(&ending), line.length ? ": " : "",
-               line.length ? span_quote(line).text : "");
-  text_free(&ending);
-}
-
-static bool is_disk_full(const char *folder) {
-  struct statvfs disk;
-  return !statvfs(folder, &disk) && disk.f_blocks &&
-         disk.f_bavail * disk.f_frsize < LEAST_FREE_BYTES;
-}
-
-/* The entry is not blamed for the organiser's disk. */
-static bool conclude(Task *task, const BotExit *exit, Error *error) {
-  Bot *bot = task->entry->bot;
-  char *log = alloc_format("%s.log", task->folder);
-  char *mark = ready_mark(task);
-  if (!bot->refusal)
-    make_ready(task);
-  bool ok = (!bot->refusal || !is_disk_full(task->folder) ||
-             FAIL(error, "%s: the disk is full", task->folder)) &&
-            (!exit->log.length || file_write(log, text_span(&exit->log), error)) &&
-            (bot->refusal || file_write(mark, span_of(""), error));
-  if (bot->refusal)
-    path_remove(task->folder);
-  if (ok && bot->refusal)
-    fprintf(stderr, "%s cannot play: %s%s%s\n", span_quote(span_of(bot->label)).text, bot->refusal,
-            exit->log.length ? "; see " : "", exit->log.length ? log : "");
-  task->entry->ready = true;
-  free(mark);
-  free(log);
+static bool start(Task *task, Error *error) {
+  static const ConnectionHandlers handlers = {.on_bytes = on_bytes, .on_end = on_end};
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+    return FAIL(error, "cannot install an entry: %s", strerror(errno));
+  task->connection = connection_adopt(task->installer->loop, ends[0]);
+  task->pid = task->connection ? fork_worker(task, ends[1]) : -1;
+  bool ok = task->pid > 0 || FAIL(error, "cannot install an entry: %s", strerror(errno));
+  close(ends[1]);
+  if (ok)
+    connection_attend(task->connection, &handlers, task);
+  else if (task->connection)
+    connection_close(task->connection);
   return ok;
 }
 
-/* Each version of an entry has its own. The caller frees it. */
-static char *folder_for(const Installer *installer, const Entry *entry) {
-  Digest digest = digest_start();
-  digest_add(&digest, span_of(entry->bot->label));
-  digest_add(&digest, span_of(entry->fingerprint.hex));
-  digest_add(&digest,
-             span_of(installer->field->confined ? ENTRY_MOUNT : installer->options->folder));
-  Text folder = {0};
-  text_format(&folder, "%s/", installer->options->folder);
-  text_add_file_name(&folder, entry->bot->label);
-  text_format(&folder, "-%.16s", digest_finish(&digest).hex);
-  return folder.data;
-}
-
-static void begin(Installer *installer, Task *task, Entry *entry) {
-  free(task->folder);
-  task->folder = folder_for(installer, entry);
-  task->installer = installer;
-  task->entry = entry;
-  task->unpacking = entry->kind == ENTRY_ARCHIVE;
-  task->inspection = (Alarm){.ring = inspect, .context = task};
-  char *mark = ready_mark(task);
-  bool installed = !access(mark, F_OK) && file_is_folder(task->folder);
-  if (!installed) {
-    unlink(mark);
-    path_remove(task->folder);
-  }
-  free(mark);
-  if (installed)
-    make_ready(task);
-  else if (!file_make_folder(task->folder, installer->error) ||
-           !layout_copy(entry, task->folder, installer->error))
-    stop(installer);
-  else if (task->unpacking)
-    start_step(task, task->folder, unpack_script, entry->source);
-  else
-    start_install(task);
-}
-
-static bool is_due(const Installer *installer, size_t index) {
-  return installer->wanted[index] && !installer->field->entries[index].ready;
-}
-
-static void keep_busy(Installer *installer, Task *task) {
-  for (; !task->process && !installer->stopped && installer->next < installer->field->count;
-       installer->next++)
-    if (is_due(installer, installer->next))
-      begin(installer, task, &installer->field->entries[installer->next]);
-}
-
-static void on_step_exit(void *context, BotExit exit) {
-  Task *task = context;
-  Installer *installer = task->installer;
-  alarm_cancel(installer->loop, &task->inspection);
-  task->process = NULL;
-  installer->running--;
-  if (exit.report.signalled && !installer->stopped) {
-    error_set(installer->error, "interrupted");
-    stop(installer);
-  }
-  if (!installer->stopped) {
-    check_size(task);
-    if (exit.unreported || exit.report.status || exit.report.limit[0])
-      blame(task, &exit);
-    if (task->unpacking && !task->entry->bot->refusal)
-      start_install(task);
-    else if (!conclude(task, &exit, installer->error))
-      stop(installer);
-  }
-  text_free(&exit.log);
-  keep_busy(installer, task);
-  if (!installer->running)
-    uv_stop(event_loop_uv(installer->loop));
-}
-
-static void on_signal(void *context) {
+static void review(void *context) {
   Installer *installer = context;
-  error_set(installer->error, "interrupted");
-  stop(installer);
+  for (Task *task; installer->running_count < installer->options->jobs &&
+                   (task = TAILQ_FIRST(&installer->waiting));) {
+    TAILQ_REMOVE(&installer->waiting, task, link);
+    Error error;
+    if (start(task, &error)) {
+      TAILQ_INSERT_TAIL(&installer->running, task, link);
+      installer->running_count++;
+    } else {
+      finish(task, &error);
+    }
+  }
 }
 
-/* Only the organiser may enter: an install step can make files that run with their rights. The
- * lock makes shards that share a store take turns. */
-static int open_locked(const char *folder, Error *error) {
-  if (!file_make_folder(folder, error))
-    return -1;
-  chmod(folder, S_IRWXU);
-  char *path = alloc_format("%s/lock", folder);
-  int lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
-  if (lock < 0)
-    error_set(error, "%s: %s", path, strerror(errno));
-  else
-    flock(lock, LOCK_EX);
-  free(path);
-  return lock;
+/* Only the organiser may enter: an install step can make files that run with their rights. Files
+ * must get the organiser's own group, the only one that a sandbox knows, and not the folder's. */
+static bool make_folder(const char *folder, Error *error) {
+  return file_make_folder(folder, error) &&
+         (!chmod(folder, S_IRWXU) || FAIL(error, "%s: %s", folder, strerror(errno)));
 }
 
-bool installer_run(EventLoop *loop, EntryList *field, const bool *wanted,
-                   const InstallOptions *options, Error *error) {
-  Installer installer = {
-      .loop = loop, .field = field, .wanted = wanted, .options = options, .error = error};
-  while (installer.next < field->count && !is_due(&installer, installer.next))
-    installer.next++;
-  if (installer.next == field->count)
-    return true;
-  int lock = open_locked(options->folder, error);
-  if (lock < 0)
-    return false;
-  installer.tasks = NEW(Task, (size_t)options->jobs);
-  event_loop_on_signal(loop, on_signal, &installer);
-  for (int64_t i = 0; i < options->jobs; i++)
-    keep_busy(&installer, &installer.tasks[i]);
-  while (installer.running)
-    event_loop_run(loop);
-  event_loop_on_signal(loop, NULL, NULL);
-  for (int64_t i = 0; i < options->jobs; i++)
-    free(installer.tasks[i].folder);
-  free(installer.tasks);
-  close(lock);
-  return !installer.stopped;
+Installer *installer_create(EventLoop *loop, const InstallOptions *options, Error *error) {
+  Installer *installer = NEW(Installer, 1);
+  *installer = (Installer){
+      .loop = loop, .options = options, .review = {.ring = review, .context = installer}};
+  TAILQ_INIT(&installer->waiting);
+  TAILQ_INIT(&installer->running);
+  Sandbox *sandbox = &installer->sandbox;
+  if (make_folder(options->folder, error) &&
+      (!options->confined ||
+       (sandbox_init(sandbox, &options->shared, options->limits.output_mb, error) &&
+        sandbox_check(sandbox, options->folder, error))))
+    return installer;
+  rmdir(options->folder);
+  installer_free(installer);
+  return NULL;
+}
+
+void installer_add(Installer *installer, Entry *entry, EntryStage goal, EntryCallback *callback,
+                   void *context) {
+  Task *task = NEW(Task, 1);
+  *task = (Task){.installer = installer,
+                 .entry = entry,
+                 .goal = goal,
+                 .callback = callback,
+                 .context = context};
+  TAILQ_INSERT_TAIL(&installer->waiting, task, link);
+  alarm_set(installer->loop, &installer->review, 0);
+}
+
+void installer_free(Installer *installer) {
+  if (!installer)
+    return;
+  alarm_cancel(installer->loop, &installer->review);
+  /* A step's keeper kills it once the process that started it is gone. */
+  for (Task *task; (task = TAILQ_FIRST(&installer->running));) {
+    kill(task->pid, SIGKILL);
+    reap(task);
+    TAILQ_INSERT_TAIL(&installer->waiting, task, link);
+  }
+  for (Task *task = TAILQ_FIRST(&installer->waiting), *next; task; task = next) {
+    next = TAILQ_NEXT(task, link);
+    text_free(&task->answer);
+    free(task);
+  }
+  sandbox_free(&installer->sandbox);
+  free(installer);
 }

@@ -1,133 +1,286 @@
 #include "server/process/entries/layout.h"
 
 #include "common/base/alloc.h"
+#include "server/process/entries/file_kinds.h"
+#include "server/support/file.h"
+#include "server/support/paths.h"
 
 #include <errno.h>
-#include <limits.h>
-#include <unistd.h>
-#include <uv.h>
 
-static bool is_real_folder(const char *path) {
-  struct stat status;
-  return !lstat(path, &status) && S_ISDIR(status.st_mode);
+#define ADD_RUN "add a script named run that starts the bot"
+
+enum { NAMES_LISTED = 8 };
+
+/* Paths from the top, each with a leading slash. */
+typedef struct Survey {
+  const char *top;
+  Strings runs, installs, makefiles, sources;
+  Strings built; /* programs that are newer than the entry */
+  Strings files;
+} Survey;
+
+static bool is_makefile(const char *path) {
+  return path_name_is_among(basename(path), "GNUmakefile makefile Makefile");
 }
 
-static bool copy_one(const char *from, const char *to) {
-  char target[PATH_MAX] = "";
-  if (readlink(from, target, sizeof target - 1) > 0)
-    return !symlink(target, to);
-  if (is_real_folder(from))
-    return !mkdir(to, S_IRWXU);
-  uv_fs_t request;
-  errno = -uv_fs_copyfile(NULL, &request, from, to, UV_FS_COPYFILE_FICLONE, NULL);
-  uv_fs_req_cleanup(&request);
-  return !errno;
+static bool is_run(const char *path) {
+  return !strcmp(basename(path), "run");
 }
 
-bool layout_copy(const Entry *entry, const char *folder, Error *error) {
-  bool ok = true;
-  for (size_t i = 0; ok && i < entry->own.files.count; i++) {
-    const char *from = entry->own.files.items[i];
-    char *to = alloc_format("%s%s", folder, from + strlen(entry->source));
-    ok = copy_one(from, to) ||
-         FAIL(error, "cannot copy %s to %s: %s", from, folder, strerror(errno));
-    free(to);
+/* Such as "run" when it leads to "bin/run". */
+static bool is_alias(const char *path, const struct stat *status, const char *top) {
+  char *real = S_ISLNK(status->st_mode) ? realpath(path, NULL) : NULL;
+  bool found = real && path_is_within(real, top) && !strcmp(basename(real), basename(path));
+  free(real);
+  return found;
+}
+
+static WalkStep sort_file(void *context, const char *path, const struct stat *status) {
+  Survey *survey = context;
+  if (is_clutter(path) || is_alias(path, status, survey->top))
+    return WALK_AROUND;
+  if (S_ISDIR(status->st_mode))
+    return WALK_ON;
+  const char *relative = path + strlen(survey->top);
+  bool is_file = S_ISREG(status->st_mode);
+  if (!archive_suffix_length(path))
+    strings_add(&survey->files, relative);
+  if (is_run(path))
+    strings_add(&survey->runs, relative);
+  else if (!strcmp(basename(path), "install"))
+    strings_add(&survey->installs, relative);
+  else if (is_makefile(path))
+    strings_add(&survey->makefiles, relative);
+  else if (is_file && language_of(path))
+    strings_add(&survey->sources, relative);
+  else if (is_file && status->st_mode & S_IXUSR && status->st_mtime > layout_frozen_time &&
+           !path_name_is_among(path_extension(path), ".o .a .so") && !strstr(relative, ".so."))
+    strings_add(&survey->built, relative);
+  return WALK_ON;
+}
+
+static bool survey_take(Survey *survey, const char *top, Problem *problem) {
+  *survey = (Survey){.top = top};
+  return path_walk(top, sort_file, survey) ||
+         REFUSE(problem, "its folder cannot be read: %s", strerror(errno));
+}
+
+static void survey_free(Survey *survey) {
+  Strings *lists[] = {&survey->runs,    &survey->installs, &survey->makefiles,
+                      &survey->sources, &survey->built,    &survey->files};
+  for (size_t i = 0; i < COUNT_OF(lists); i++)
+    strings_free(lists[i]);
+}
+
+/* As its author knows it, with an archive's name in place of the folder that it was opened into. */
+static void add_path(Text *out, const char *path) {
+  path += *path == '/';
+  for (const char *mark; (mark = strstr(path, OPENED_SUFFIX)); path = mark + strlen(OPENED_SUFFIX))
+    text_add_printable(out, (Span){path, (size_t)(mark - path)});
+  text_add_printable(out, span_of(path));
+}
+
+static bool refuse_listing(Problem *problem, const char *reason, const Strings *paths) {
+  Text list = {0};
+  for (size_t i = 0; i < paths->count && i < NAMES_LISTED; i++) {
+    text_add(&list, i ? ", " : "");
+    add_path(&list, paths->items[i]);
   }
+  if (paths->count > NAMES_LISTED)
+    text_format(&list, " and %zu more", paths->count - NAMES_LISTED);
+  error_set(&problem->error, "%s %s", reason, paths->count ? list.data : "no file");
+  text_free(&list);
+  return false;
+}
+
+static bool is_only(const Strings *candidates, Problem *problem) {
+  return candidates->count == 1 ||
+         refuse_listing(problem, "it has more than one bot; keep only one of", candidates);
+}
+
+/* The length of the folder that a file speaks for: that of "/a" for "/a/x.py" or "/a/bin/run". */
+static int home_length(const char *path) {
+  int length = (int)(basename(path) - path) - 1;
+  int bin = (int)strlen("/bin");
+  bool in_bin = length >= bin && !strncmp(path + length - bin, "/bin", (size_t)bin);
+  return in_bin && path_name_is_among(basename(path), "run install") ? length - bin : length;
+}
+
+static bool speaks_for(const char *builder, const char *path) {
+  int length = home_length(builder);
+  return !strncmp(builder, path, (size_t)length) && path[length] == '/';
+}
+
+/* Of the builders at or above `path`, those that are nearest to it. */
+static void find_nearest(const Strings *builders, const char *path, Strings *nearest) {
+  for (size_t i = 0; i < builders->count; i++) {
+    const char *builder = builders->items[i];
+    int gain = nearest->count ? home_length(builder) - home_length(nearest->items[0]) : 0;
+    if (!speaks_for(builder, path) || home_length(builder) > home_length(path) || gain < 0)
+      continue;
+    if (gain)
+      strings_free(nearest);
+    strings_add(nearest, builder);
+  }
+}
+
+/* Adds those of `paths` that lie neither in nor under the folder of one of `builders`. */
+static void add_outside(const Strings *paths, const Strings *builders, Strings *outside) {
+  for (size_t i = 0; i < paths->count; i++) {
+    const char *path = paths->items[i];
+    bool inside = false;
+    for (size_t k = 0; !inside && k < builders->count; k++)
+      inside = speaks_for(builders->items[k], path) &&
+               (paths != builders || home_length(builders->items[k]) < home_length(path));
+    if (!inside)
+      strings_add(outside, path);
+  }
+}
+
+/* Either may be NULL. */
+static void settle(Layout *layout, const char *builder, const char *program) {
+  const char *anchor = builder ? builder : program;
+  int length = home_length(anchor);
+  layout->root = alloc_format("%.*s", length, anchor);
+  layout->builder = builder ? alloc_string(builder + length + 1) : NULL;
+  layout->program = program ? alloc_string(program + length + 1) : NULL;
+}
+
+static bool choose_run(Layout *layout, const Survey *survey, Problem *problem) {
+  if (!is_only(&survey->runs, problem))
+    return false;
+  const char *run = survey->runs.items[0];
+  Strings builders = {0};
+  find_nearest(&survey->installs, run, &builders);
+  if (!builders.count)
+    find_nearest(&survey->makefiles, run, &builders);
+  bool ok =
+      builders.count <= 1 ||
+      refuse_listing(problem, "it has more than one way to build; keep only one of", &builders);
+  if (ok)
+    settle(layout, builders.count ? builders.items[0] : NULL, run);
+  strings_free(&builders);
   return ok;
 }
 
-char *layout_script(const char *root, const char *name) {
-  char *bin = alloc_format("%s/bin", root);
-  char *script = NULL;
-  for (int at_top = !is_real_folder(bin); !script && at_top <= 1; at_top++) {
-    char *path = alloc_format("%s/%s", at_top ? root : bin, name);
-    struct stat status;
-    if (!lstat(path, &status) && !S_ISDIR(status.st_mode))
-      script = alloc_format("%s/%s", at_top ? "." : "bin", name);
-    free(path);
+/* A project's folders may have Makefiles of their own. A program outside it is a rival to it. */
+static bool choose_builder(Layout *layout, const Survey *survey, Problem *problem) {
+  const Strings *builders = survey->installs.count ? &survey->installs : &survey->makefiles;
+  Strings candidates = {0};
+  add_outside(builders, builders, &candidates);
+  if (builders != &survey->makefiles)
+    add_outside(&survey->makefiles, builders, &candidates);
+  add_outside(&survey->sources, builders, &candidates);
+  bool ok = is_only(&candidates, problem);
+  if (ok)
+    settle(layout, candidates.items[0], NULL);
+  strings_free(&candidates);
+  return ok;
+}
+
+static bool refuse_unclear(const Survey *survey, Problem *problem) {
+  if (survey->sources.count > 1)
+    return refuse_listing(problem, "it has more than one program; " ADD_RUN ". Found",
+                          &survey->sources);
+  return refuse_listing(problem, "it has no bin/run or run; " ADD_RUN ". Found", &survey->files);
+}
+
+bool layout_find(Layout *layout, const char *top, Problem *problem) {
+  *layout = (Layout){0};
+  Survey survey;
+  bool ok = survey_take(&survey, top, problem);
+  if (ok && survey.runs.count)
+    ok = choose_run(layout, &survey, problem);
+  else if (ok && (survey.installs.count || survey.makefiles.count))
+    ok = choose_builder(layout, &survey, problem);
+  else if (ok && survey.sources.count == 1)
+    settle(layout, NULL, survey.sources.items[0]);
+  else if (ok)
+    ok = refuse_unclear(&survey, problem);
+  survey_free(&survey);
+  return ok;
+}
+
+static bool choose_built(Layout *layout, const Survey *survey, Problem *problem) {
+  const Strings *found = survey->runs.count    ? &survey->runs
+                         : survey->built.count ? &survey->built
+                                               : &survey->sources;
+  if (found == &survey->built && found->count > 1)
+    return refuse_listing(problem, "it builds more than one program; " ADD_RUN ". Built", found);
+  if (found == &survey->sources && (found->count != 1 || language_of(found->items[0])->compiles))
+    return refuse_listing(problem, "it builds no bin/run or other program; " ADD_RUN ". Found",
+                          &survey->files);
+  if (!is_only(found, problem))
+    return false;
+  layout->program = alloc_string(found->items[0] + 1);
+  return true;
+}
+
+/* A link that the builder made may lead to where only the sandbox shows the entry. */
+static bool check_program(const Layout *layout, const char *root, Problem *problem) {
+  char *path = alloc_format("%s/%s", root, layout->program);
+  struct stat status;
+  bool ok = layout->builder ? !lstat(path, &status) : file_is_regular(path);
+  free(path);
+  return ok || REFUSE(problem, "its %s %s", span_quote(span_of(layout->program)).text,
+                      layout->builder ? "is gone after the build"
+                                      : "is a link that leads to no file in its folder");
+}
+
+bool layout_find_program(Layout *layout, const char *root, Problem *problem) {
+  if (layout->program)
+    return check_program(layout, root, problem);
+  Survey survey;
+  bool ok = survey_take(&survey, root, problem) && choose_built(layout, &survey, problem);
+  survey_free(&survey);
+  return ok;
+}
+
+bool layout_uses_make(const Layout *layout) {
+  return layout->builder && is_makefile(layout->builder);
+}
+
+static void add_from_top(Text *out, const Layout *layout, const char *path) {
+  char *whole = alloc_format("%s/%s", layout->root, path);
+  add_path(out, whole);
+  free(whole);
+}
+
+void layout_describe(const Layout *layout, Text *out) {
+  const Language *language = language_of(layout->program);
+  add_from_top(out, layout, layout->program);
+  if (language)
+    text_format(out, ", with %s", language->tool);
+  if (layout->builder) {
+    text_add(out, ", after ");
+    add_from_top(out, layout, layout->builder);
   }
-  free(bin);
-  return script;
 }
 
-static bool holds_entry(const char *folder) {
-  char *run = layout_script(folder, "run");
-  char *install = layout_script(folder, "install");
-  bool found = run || install;
-  free(run);
-  free(install);
-  return found;
-}
-
-char *layout_root(const char *folder) {
-  Strings children = {0};
-  if (!holds_entry(folder))
-    path_list_folder(folder, &children, &(Error){0});
-  const char *found = folder;
-  for (size_t i = 0; i < children.count; i++)
-    if (is_real_folder(children.items[i]) && holds_entry(children.items[i]) &&
-        (found == folder || !strcmp(basename(children.items[i]), "icfp08")))
-      found = children.items[i];
-  char *root = alloc_string(found);
-  strings_free(&children);
-  return root;
-}
-
-bool layout_has_entry(const char *folder) {
-  char *root = layout_root(folder);
-  bool found = holds_entry(root);
-  free(root);
-  return found;
-}
-
-typedef struct Size {
-  int64_t bytes, files;
-} Size;
-
-static bool is_past_limit(const Size *size) {
-  return size->bytes > (int64_t)ENTRY_SIZE_LIMIT_MB << 20 || size->files > ENTRY_FILE_LIMIT;
-}
-
-static WalkStep add_size(void *context, const char *path, const struct stat *status) {
-  (void)path;
-  Size *size = context;
-  size->bytes += S_ISREG(status->st_mode) ? status->st_size : 0;
-  size->files++;
-  return is_past_limit(size) ? WALK_STOP : WALK_ON;
-}
-
-bool layout_is_too_large(const char *folder) {
-  Size size = {0};
-  /* Files come and go under a running step; but what cannot be measured cannot be allowed. */
-  return !path_walk(folder, add_size, &size) && (is_past_limit(&size) || errno != ENOENT);
-}
-
-static WalkStep stop_at_once(void *context, const char *path, const struct stat *status) {
-  (void)context, (void)path, (void)status;
-  return WALK_STOP;
-}
-
-/* Such as logs/, which is there to be written in. */
-static bool is_empty_folder(const char *path) {
-  return is_real_folder(path) && path_walk(path, stop_at_once, NULL);
-}
-
-void layout_add_view(const char *root, Mounts *visible) {
-  Strings children = {0};
-  path_list_folder(root, &children, &(Error){0});
-  bool whole = children.count > WRITABLE_TOP_LIMIT;
-  mounts_add(visible, whole ? MOUNT_SHOWN : MOUNT_SCRATCH, ENTRY_MOUNT, root);
-  for (size_t i = 0; !whole && i < children.count; i++) {
-    const char *child = children.items[i];
-    char *inside = alloc_format(ENTRY_MOUNT "/%s", basename(child));
-    char target[PATH_MAX] = "";
-    if (readlink(child, target, sizeof target - 1) > 0)
-      mounts_add(visible, MOUNT_LINK, inside, target);
-    else if (is_empty_folder(child))
-      mounts_add(visible, MOUNT_FOLDER, inside, NULL);
-    else
-      mounts_add(visible, MOUNT_SHOWN, inside, child);
-    free(inside);
+void layout_add_command(const char *program, Text *out) {
+  const Language *language = language_of(program);
+  char *path =
+      alloc_format("./%s%s", program, language && language->compiles ? COMPILED_SUFFIX : "");
+  int home = is_run(path) ? home_length(path) : 1;
+  if (home > 1) {
+    char *folder = alloc_format("%.*s", home, path);
+    text_add(out, "cd ");
+    text_add_shell_word(out, folder);
+    text_add(out, " && ");
+    free(folder);
+    path[home - 1] = '.';
   }
-  strings_free(&children);
+  text_add(out, "exec ");
+  if (language && !language->compiles) {
+    language_add_command(language, out);
+    text_add_char(out, ' ');
+  }
+  text_add_shell_word(out, path + home - 1);
+  free(path);
+}
+
+void layout_free(Layout *layout) {
+  free(layout->root);
+  free(layout->builder);
+  free(layout->program);
 }

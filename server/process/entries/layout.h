@@ -1,31 +1,33 @@
-/* The folder of an entry that was copied or unpacked. Whatever is in it is the entry's work, so no
- * link in it is followed. */
+/* The rule that says what builds an entry and what runs it, once its archives are open. It never
+ * chooses: no candidate, or more than one, is a refusal that lists what was found. */
 #pragma once
 
-#include "server/process/entries/entry_list.h"
+#include "common/base/text.h"
+#include "server/process/entries/problem.h"
 
-/* Where the sandbox shows it. */
-#define ENTRY_MOUNT "/entry"
+#include <time.h>
 
-/* Each mount slows each start, so with more than this at its top the folder is one, read-only. */
-enum { WRITABLE_TOP_LIMIT = 256 };
+/* The date that an entry's files have before it is built. */
+static const time_t layout_frozen_time = 946684800;
 
-/* Copies a folder entry's files. */
-bool layout_copy(const Entry *entry, const char *folder, Error *error);
+typedef struct Layout {
+  char *root;    /* the folder that is the entry, from the top: "" or "/a/b" */
+  char *builder; /* its install script or Makefile, from the root; or NULL */
+  char *program; /* from the root; NULL if that shows only once it is built */
+} Layout;
 
-/* The folder itself, or the one in it that holds the entry, as icfp08/ does. The caller frees it.
- */
-char *layout_root(const char *folder);
+/* Call layout_free() either way. */
+bool layout_find(Layout *layout, const char *top, Problem *problem);
 
-/* Whether it, or a folder in it, has a run or an install script. */
-bool layout_has_entry(const char *folder);
+/* Once the builder has run in `root`: finds the program, or checks that it is still there. */
+bool layout_find_program(Layout *layout, const char *root, Problem *problem);
 
-/* "bin/NAME" or "./NAME", whichever is there first; else NULL. The caller frees it. */
-char *layout_script(const char *root, const char *name);
+bool layout_uses_make(const Layout *layout);
 
-/* Whether it is past ENTRY_SIZE_LIMIT_MB or ENTRY_FILE_LIMIT. */
-bool layout_is_too_large(const char *folder);
+/* Appends what runs, for people: "a.zip/bot/run, after a.zip/bot/Makefile". */
+void layout_describe(const Layout *layout, Text *out);
 
-/* For trials: the entry cannot change its files, but may make new ones beside them, and in
- * the empty folders at its top. */
-void layout_add_view(const char *root, Mounts *visible);
+/* Appends the shell command that starts a `program` from the root. */
+void layout_add_command(const char *program, Text *out);
+
+void layout_free(Layout *layout);

@@ -84,7 +84,7 @@ void mounts_show_toolchain(Mounts *visible, const char *programs_folder) {
 }
 
 static bool is_filled(const Mount *mount) {
-  return mount && mount->kind <= MOUNT_WRITABLE;
+  return mount && (mount->kind <= MOUNT_WRITABLE || mount->kind == MOUNT_FROZEN);
 }
 
 /* Of the first `count` mounts, the one that decides what lies at `path`. */
@@ -117,8 +117,11 @@ static void add_words(Strings *arguments, const char *option, const char *source
 }
 
 static void add_mount(const Mount *mount, long long scratch_bytes, Strings *arguments) {
-  if (is_filled(mount)) {
-    add_words(arguments, mount->kind == MOUNT_SHOWN ? "--ro-bind" : "--bind", mount->source,
+  if (mount->kind == MOUNT_FROZEN && file_is_folder(mount->source)) {
+    add_words(arguments, "--overlay-src", NULL, mount->source);
+    add_words(arguments, "--tmp-overlay", NULL, mount->path);
+  } else if (is_filled(mount)) {
+    add_words(arguments, mount->kind == MOUNT_WRITABLE ? "--bind" : "--ro-bind", mount->source,
               mount->path);
   } else if (mount->kind == MOUNT_LINK) {
     add_words(arguments, "--symlink", mount->source, mount->path);
@@ -141,8 +144,10 @@ void mounts_add_arguments(Mounts *visible, long long scratch_bytes, Strings *arg
   Mount *made = NEW(Mount, visible->count);
   size_t count = 0;
   for (const Mount *each = visible->items; each < visible->items + visible->count; each++) {
-    bool in_sight = is_filled(innermost(made, count, each->path));
-    bool needed = each->kind == MOUNT_HIDDEN ? in_sight && !access(each->path, F_OK) : !in_sight;
+    const Mount *around = innermost(made, count, each->path);
+    bool needed = each->kind == MOUNT_HIDDEN
+                      ? around && around->kind == MOUNT_SHOWN && !access(each->path, F_OK)
+                      : each->kind == MOUNT_FROZEN || !is_filled(around);
     if (needed && strcmp(each->path, "/") != 0 &&
         !(count && !outermost_first(each, &made[count - 1]))) {
       made[count++] = *each;

@@ -8,6 +8,7 @@ typedef enum MountKind {
   MOUNT_SHOWN, /* read-only */
   MOUNT_WRITABLE,
   MOUNT_HIDDEN,  /* within something shown */
+  MOUNT_FROZEN,  /* a folder whose changes stay in memory, or a read-only file */
   MOUNT_SCRATCH, /* an empty folder in memory */
   MOUNT_LINK,
   MOUNT_FOLDER, /* only to pass through */

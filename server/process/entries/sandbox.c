@@ -77,18 +77,18 @@ void sandbox_free(Sandbox *sandbox) {
   mounts_free(&sandbox->visible);
 }
 
-static void hide_secrets(Mounts *visible, const Secrets *secrets, const Strings *programs) {
+static void hide_secrets(Mounts *visible, const Secrets *secrets) {
   Strings found = {0};
   for (size_t i = 0; i < visible->count; i++)
     if (visible->items[i].kind == MOUNT_SHOWN)
-      secrets_under(secrets, visible->items[i].path, programs, &found);
+      secrets_under(secrets, visible->items[i].path, NULL, &found);
   for (size_t i = 0; i < found.count; i++)
     mounts_add(visible, MOUNT_HIDDEN, found.items[i], NULL);
   strings_free(&found);
 }
 
 void sandbox_add_command(const Sandbox *sandbox, const Mounts *own, const Secrets *secrets,
-                         const Strings *programs, const char *folder, Strings *command) {
+                         const char *folder, Strings *command) {
   /* Bubblewrap's own process 1 would show these arguments, and the arena's environment. */
   strings_add_words(
       command, "bwrap --unshare-all --unshare-user --disable-userns --cap-drop ALL "
@@ -104,16 +104,19 @@ void sandbox_add_command(const Sandbox *sandbox, const Mounts *own, const Secret
   Mounts visible = {0};
   mounts_add_all(&visible, &sandbox->visible);
   mounts_add_all(&visible, own);
-  hide_secrets(&visible, secrets, programs);
+  hide_secrets(&visible, secrets);
   mounts_add_arguments(&visible, sandbox->scratch_bytes, command);
   mounts_free(&visible);
   strings_add_words(command, "--remount-ro /dev --remount-ro / --chdir");
   strings_add(command, folder);
 }
 
-bool sandbox_check(const Sandbox *sandbox, Error *error) {
+bool sandbox_check(const Sandbox *sandbox, const char *folder, Error *error) {
+  Mounts own = {0};
+  mounts_add(&own, MOUNT_FROZEN, ENTRY_MOUNT, folder);
   Strings words = {0};
-  sandbox_add_command(sandbox, &(Mounts){0}, &(Secrets){0}, &(Strings){0}, "/", &words);
+  sandbox_add_command(sandbox, &own, &(Secrets){0}, ENTRY_MOUNT, &words);
+  mounts_free(&own);
   strings_take(&words, file_beside_program("syrtis-init"));
   Text command = {0};
   for (size_t i = 0; i < words.count; i++) {
@@ -130,7 +133,7 @@ bool sandbox_check(const Sandbox *sandbox, Error *error) {
   strings_free(&words);
   return !status ||
          FAIL(error,
-              "cannot confine the entries (%s). Install bubblewrap 0.8 or later, and allow "
+              "cannot confine the entries (%s). That needs bubblewrap 0.11, Linux 5.11 and "
               "unprivileged user namespaces. If you trust every entry, --no-confine does without.",
               complaint);
 }

@@ -5,6 +5,9 @@
 #include "server/process/entries/mounts.h"
 #include "server/process/entries/secrets.h"
 
+/* Where an entry that is no command sees its folder. */
+#define ENTRY_MOUNT "/entry"
+
 /* What all entries of a contest have in common. */
 typedef struct Sandbox {
   Mounts visible;          /* the system, the toolchains on PATH, and what the organiser shares */
@@ -15,10 +18,10 @@ typedef struct Sandbox {
 bool sandbox_init(Sandbox *sandbox, const StringList *shared, int64_t scratch_mb, Error *error);
 void sandbox_free(Sandbox *sandbox);
 
-/* Tries it out. The error says how to mend it, or do without. */
-bool sandbox_check(const Sandbox *sandbox, Error *error);
+/* Tries it out, with `folder` as an entry's. The error says how to mend it, or do without. */
+bool sandbox_check(const Sandbox *sandbox, const char *folder, Error *error);
 
 /* A command line, from "bwrap" on, to which the program is still to be added. That starts in
- * `folder`, as process 1, and sees the common view and `own` without the secrets. */
+ * `folder`, as process 1, and sees the common view without the secrets, and `own`. */
 void sandbox_add_command(const Sandbox *sandbox, const Mounts *own, const Secrets *secrets,
-                         const Strings *programs, const char *folder, Strings *command);
+                         const char *folder, Strings *command);

@@ -6,64 +6,67 @@
 #include "server/support/file.h"
 #include "server/support/signatures.h"
 
-enum { OWN_FOLDER_FILE_LIMIT = 20000 };
+void secrets_add(Secrets *secrets, const char *path) {
+  Strings *list = &secrets->paths;
+  char *real = path_resolve(path);
+  size_t place = strings_search(list, real);
+  strings_take(list, real);
+  memmove((void *)&list->items[place + 1], (void *)&list->items[place],
+          (list->count - 1 - place) * sizeof(char *));
+  list->items[place] = real;
+}
+
+void secrets_add_store(Secrets *secrets, const char *path) {
+  static const char *const endings[] = {"", "-wal", "-shm", "-journal"};
+  char *store = path_resolve(path);
+  for (size_t i = 0; i < COUNT_OF(endings); i++) {
+    char *part = alloc_format("%s%s", store, endings[i]);
+    secrets_add(secrets, part);
+    free(part);
+  }
+  free(store);
+}
 
 void secrets_add_shipped(Secrets *secrets) {
   static const char *const beside[] = {"../share/syrtis/maps", "../maps", "../../maps"};
   for (size_t i = 0; i < COUNT_OF(beside); i++) {
     char *folder = file_beside_program(beside[i]);
     if (file_is_folder(folder))
-      strings_take(&secrets->claims, path_resolve(folder));
+      secrets_add(secrets, folder);
     free(folder);
   }
-  strings_add(&secrets->claims, "/usr/share/syrtis/maps");
-  strings_add(&secrets->claims, "/usr/local/share/syrtis/maps");
-}
-
-void secrets_sort(Secrets *secrets) {
-  strings_sort(&secrets->files);
-  strings_sort(&secrets->claims);
+  secrets_add(secrets, "/usr/share/syrtis/maps");
+  secrets_add(secrets, "/usr/local/share/syrtis/maps");
 }
 
 void secrets_free(Secrets *secrets) {
-  strings_free(&secrets->files);
-  strings_free(&secrets->claims);
+  strings_free(&secrets->paths);
 }
 
-static bool is_listed(const Strings *sorted, const char *path) {
-  size_t index = strings_search(sorted, path);
-  return index < sorted->count && !strcmp(sorted->items[index], path);
+static bool is_own(const char *secret, const char *own) {
+  return own && path_is_within(own, secret);
 }
 
-static bool is_own(const char *claim, const Strings *programs) {
-  for (size_t i = 0; i < programs->count; i++)
-    if (path_is_within(programs->items[i], claim))
-      return true;
-  return false;
-}
-
-bool secrets_cover(const Secrets *secrets, const char *path, const Strings *programs) {
-  bool covered = is_listed(&secrets->files, path);
+bool secrets_cover(const Secrets *secrets, const char *path, const char *own) {
+  const Strings *list = &secrets->paths;
+  bool covered = false;
   char *above = alloc_string(path);
   for (char *end = strchr(above, '\0'); !covered && end; end = strrchr(above, '/')) {
     *end = '\0';
-    covered = is_listed(&secrets->claims, above) && !is_own(above, programs);
+    size_t place = strings_search(list, above);
+    covered = place < list->count && !strcmp(list->items[place], above) && !is_own(above, own);
   }
   free(above);
   return covered;
 }
 
-void secrets_under(const Secrets *secrets, const char *folder, const Strings *programs,
-                   Strings *found) {
+void secrets_under(const Secrets *secrets, const char *folder, const char *own, Strings *found) {
+  const Strings *list = &secrets->paths;
   char *start = alloc_format("%s/", folder);
-  const Strings *lists[] = {&secrets->files, &secrets->claims};
-  for (size_t kind = 0; kind < COUNT_OF(lists); kind++) {
-    const Strings *list = lists[kind];
-    for (size_t i = strings_search(list, start);
-         i < list->count && path_is_within(list->items[i], folder); i++)
-      if (list == &secrets->files || !is_own(list->items[i], programs))
-        strings_add(found, list->items[i]);
-  }
+  for (size_t i = strings_search(list, start);
+       i < list->count && path_is_within(list->items[i], folder); i++)
+    if (!is_own(list->items[i], own))
+      strings_add(found, list->items[i]);
   free(start);
 }
 
@@ -78,31 +81,4 @@ bool secret_by_contents(const char *path) {
   bool is_map = map != NULL;
   map_free(map);
   return is_map;
-}
-
-static WalkStep inspect(void *context, const char *path, const struct stat *status) {
-  size_t *count = context;
-  /* A socket or a pipe leads out of the sandbox, even when it is mounted read-only. */
-  bool harmless = S_ISDIR(status->st_mode) || S_ISLNK(status->st_mode) ||
-                  (S_ISREG(status->st_mode) && !secret_by_contents(path));
-  return harmless && ++*count <= OWN_FOLDER_FILE_LIMIT ? WALK_ON : WALK_STOP;
-}
-
-static bool is_common_place(const char *folder) {
-  char *home = path_resolve(getenv("HOME") ? getenv("HOME") : "/");
-  struct stat status;
-  bool common = path_is_within(home, folder) || stat(folder, &status) || status.st_mode & S_ISVTX ||
-                path_name_is_among(folder, "/home /etc /usr /var /run /dev /proc /sys /opt /mnt");
-  free(home);
-  return common;
-}
-
-bool secrets_spare_folder(const Secrets *secrets, const char *folder, const Strings *programs) {
-  if (is_common_place(folder) || secrets_cover(secrets, folder, programs))
-    return false;
-  Strings found = {0};
-  secrets_under(secrets, folder, programs, &found);
-  bool spared = !found.count && path_walk(folder, inspect, &(size_t){0});
-  strings_free(&found);
-  return spared;
 }
