@@ -47,7 +47,7 @@ typedef struct OptionGroup {
   size_t offset; /* of the group's struct in the command's settings */
 } OptionGroup;
 
-enum { OPTION_GROUP_LIMIT = 6 };
+enum { OPTION_GROUP_LIMIT = 8 };
 
 /* A program or a subcommand. */
 typedef struct Command {

@@ -1,8 +1,11 @@
 #include "common/base/alloc.h"
 #include "server/cli/contest_file.h"
+#include "server/cli/contest_options.h"
 #include "server/cli/entry_table.h"
 #include "server/cli/install_options.h"
 #include "server/cli/shared_options.h"
+#include "server/contest/entry_roster.h"
+#include "server/contest/secret_seed.h"
 #include "server/contest/tournament.h"
 #include "server/process/entries/submissions.h"
 #include "server/results/formats.h"
@@ -16,11 +19,13 @@ typedef struct Settings {
   PlayOptions play;
   BotOptions bots;
   OutputOptions outputs;
+  RosterOptions roster;
+  Presentation presentation;
   const char *store, *format, *shard;
   InstallSettings install;
   StringList entries;
   double cut;
-  bool dry_run, prune, retry_faults, json;
+  bool dry_run, draw_seed, prune, retry_faults, json;
 } Settings;
 
 static const Option options[] = {
@@ -34,6 +39,8 @@ static const Option options[] = {
      "the share of the field that goes out after a heat (default: 0.5)", 0.01, 0.99},
     {"shard", 0, OPTION_STRING, offsetof(Settings, shard), "I/N",
      "play only share I of N of a league, for 'syrtis merge'", 0, 0},
+    {"draw-seed", 0, OPTION_FLAG, offsetof(Settings, draw_seed), NULL,
+     "only give the store its secret seed, for shards to start from", 0, 0},
     {"retry-faults", 0, OPTION_FLAG, offsetof(Settings, retry_faults), NULL,
      "play again each stored trial that a bot's fault ended", 0, 0},
     {"prune", 0, OPTION_FLAG, offsetof(Settings, prune), NULL,
@@ -63,6 +70,8 @@ static void resolve(Setup *setup, const char **path) {
 static bool read_contest_file(Setup *setup, const char *path, Error *error) {
   Settings *settings = setup->settings;
   resolve(setup, &settings->store);
+  if (settings->roster.path && file_is_regular(settings->roster.path))
+    resolve(setup, &settings->roster.path);
   resolve(setup, &settings->outputs.record);
   for (size_t i = 0; i < settings->install.shared.count; i++)
     resolve(setup, &settings->install.shared.items[i]);
@@ -103,6 +112,18 @@ static bool read_format(const Settings *settings, TournamentPlan *plan, Error *e
   return read_shard(settings->shard ? settings->shard : "1/1", plan, error);
 }
 
+static bool apply_roster(Setup *setup, Error *error) {
+  Strings teams;
+  Text notes = {0};
+  bool ok = roster_read(&setup->settings->roster, &teams, error);
+  if (ok)
+    entry_roster_apply(&setup->plan.bots, &teams, &notes);
+  fputs(text_string(&notes), stderr);
+  text_free(&notes);
+  strings_free(&teams);
+  return ok;
+}
+
 static bool read_bots(Setup *setup, Error *error) {
   Settings *settings = setup->settings;
   const ContestFile *file = &setup->file;
@@ -116,7 +137,7 @@ static bool read_bots(Setup *setup, Error *error) {
   for (size_t i = 0; ok && i < settings->entries.count; i++)
     ok = submissions_add(&setup->plan.bots, settings->entries.items[i],
                          &setup->plan.entries.secrets, error);
-  if (!ok || !bot_list_check_spelling(&setup->plan.bots, error))
+  if (!ok || !bot_list_check_spelling(&setup->plan.bots, error) || !apply_roster(setup, error))
     return false;
   if (settings->bots.specs.count > ENTRY_LIMIT || setup->plan.bots.count > ENTRY_LIMIT)
     return FAIL(error, "that is more entries than the limit of %d", ENTRY_LIMIT);
@@ -141,6 +162,7 @@ static int prepare(Setup *setup, const StringList *operands, Error *error) {
   if (!settings->store && !settings->dry_run)
     return USAGE(error, "give --store FILE, for the results");
   *plan = (TournamentPlan){.play = &settings->play,
+                           .presentation = settings->presentation,
                            .options = &settings->bots.job,
                            .store = settings->store,
                            .record = settings->outputs.record,
@@ -148,7 +170,8 @@ static int prepare(Setup *setup, const StringList *operands, Error *error) {
                            .retry_faults = settings->retry_faults,
                            .entries = plan->entries};
   tournament_hide_outputs(plan);
-  if (!read_format(settings, plan, error) || !read_bots(setup, error))
+  if (!read_format(settings, plan, error) || !presentation_check(&settings->presentation, error) ||
+      !read_bots(setup, error))
     return EXIT_USAGE;
   if (!map_list_open(&plan->maps, has_file ? &setup->file.maps : operands, error))
     return EXIT_FAILED;
@@ -157,6 +180,8 @@ static int prepare(Setup *setup, const StringList *operands, Error *error) {
       !bot_options_settle(&settings->bots, &settings->play, error) ||
       !tournament_count_trials(plan, error))
     return EXIT_USAGE;
+  if (settings->draw_seed && !settings->dry_run)
+    return EXIT_DONE;
   plan->entries.options = install_options_settle(&settings->install, plan->options);
   return tournament_examine_entries(plan, settings->dry_run, error) ? EXIT_DONE : EXIT_FAILED;
 }
@@ -164,7 +189,7 @@ static int prepare(Setup *setup, const StringList *operands, Error *error) {
 static bool print_standings(const Setup *setup, Store *store, Error *error) {
   Standings standings;
   Text out = {0};
-  bool ok = standings_read(&standings, store, BY_SCORE, error);
+  bool ok = standings_read(&standings, store, AS_STORED, error);
   if (ok && (standings.count > setup->plan.bots.count ||
              standings.map_count > setup->plan.maps.count || standings.missing))
     fputs(
@@ -186,11 +211,29 @@ static bool print_entries(const Setup *setup, Error *error) {
   return ok;
 }
 
+static Store *open_store(const char *path, Error *error) {
+  char *folder = file_folder(path);
+  Store *store = file_make_folder(folder, error) ? store_open(path, STORE_WRITE, error) : NULL;
+  free(folder);
+  return store;
+}
+
+static bool draw_seed(Setup *setup, Error *error) {
+  Store *store = open_store(setup->settings->store, error);
+  if (!store)
+    return false;
+  store_begin(store);
+  bool ok =
+      secret_seed_settle(store, setup->plan.play, &setup->plan.maps, NULL, &(bool){false}, error);
+  ok = store_end(store, ok, error);
+  store_close(store);
+  return ok;
+}
+
 static bool play(Setup *setup, Error *error) {
-  char *folder = file_folder(setup->settings->store);
-  Store *store = file_make_folder(folder, error)
-                     ? store_open(setup->settings->store, STORE_WRITE, error)
-                     : NULL;
+  if (setup->settings->draw_seed)
+    return draw_seed(setup, error);
+  Store *store = open_store(setup->settings->store, error);
   EventLoop *loop = event_loop_create();
   TrialOutputs *outputs = store ? trial_outputs_open(loop, &setup->settings->outputs,
                                                      setup->plan.trial_count == 1, error)
@@ -202,7 +245,6 @@ static bool play(Setup *setup, Error *error) {
   event_loop_free(loop);
   ok = ok && (setup->plan.shards > 1 || print_standings(setup, store, error));
   store_close(store);
-  free(folder);
   return ok;
 }
 
@@ -230,13 +272,17 @@ const Command tournament_command = {
                "archive with one `run`, Makefile or such file. A contest file holds \"bots\", "
                "\"maps\" and any\n"
                "of these options. The same command again plays only what the store "
-               "lacks.\n" MAP_OPERAND_HELP,
+               "lacks.\n"
+               "Here the seed is random and secret unless --seed is given, and the store keeps "
+               "it.\n" MAP_OPERAND_HELP,
     .examples =
         "syrtis tournament --dry-run --entries submissions rover\n"
         "syrtis tournament --store league.db --lockstep --seeds 5 --entries submissions rover\n"
         "syrtis tournament --store cup.db --format heats --bot champion --bot a=a/icfp08.tgz maps\n"
         "syrtis tournament contest.json --shard 2/8 --store shard-2.db",
     .groups = {{options, 0},
+               {roster_options, offsetof(Settings, roster)},
+               {presentation_options, offsetof(Settings, presentation)},
                {install_options, offsetof(Settings, install)},
                {bot_options, offsetof(Settings, bots)},
                {replay_options, offsetof(Settings, bots)},

@@ -4,6 +4,7 @@
 #include "server/contest/pairings.h"
 #include "server/contest/progress.h"
 #include "server/contest/result_writer.h"
+#include "server/contest/secret_seed.h"
 #include "server/results/standings.h"
 
 #include <inttypes.h>
@@ -153,7 +154,7 @@ static int label_to_entry(const void *label, const void *entry) {
 static bool find_players(Tournament *tournament, size_t heat, Error *error) {
   const EntryList *field = &tournament->plan->entries;
   Standings standings;
-  bool ok = standings_read(&standings, tournament->store, BY_SCORE, error);
+  bool ok = standings_read(&standings, tournament->store, AS_STORED, error);
   tournament->player_count = 0;
   for (size_t i = 0; ok && i < standings.count && standings.entries[i].maps > heat; i++) {
     const Entry *entry = bsearch(standings.entries[i].name, field->entries, field->count,
@@ -215,7 +216,7 @@ static bool agree_on_cpu_limit(const TournamentPlan *plan, Store *store, Error *
 
 static bool agree_on_rules(const TournamentPlan *plan, Store *store, Error *error) {
   const ProcessLimits *limits = &plan->options->launch.limits;
-  return store_agree(store, "format", plan->cut ? "heats" : "league", error) &&
+  return store_agree(store, FORMAT_RULE, plan->cut ? "heats" : "league", error) &&
          (!plan->cut || store_agree_number(store, CUT_RULE, plan->cut, error)) &&
          play_options_agree(plan->play, plan->maps.maps, plan->maps.count, store, error) &&
          store_agree(store, "confined", plan->entries.options.confined ? "yes" : "no", error) &&
@@ -233,12 +234,24 @@ static void note_change(const Enrolled *enrolled, const char *kind, const char *
             span_quote(span_of(name)).text);
 }
 
+static bool settle_seed(Tournament *tournament, Error *error) {
+  const TournamentPlan *plan = tournament->plan;
+  Digest digest = digest_start();
+  for (size_t i = 0; i < plan->entries.count; i++)
+    digest_add(&digest, span_of(plan->entries.entries[i].fingerprint.hex));
+  Fingerprint field = digest_finish(&digest);
+  return secret_seed_settle(tournament->store, plan->play, &plan->maps,
+                            plan->shards > 1 ? &field : NULL, &tournament->progress.hides_seed,
+                            error);
+}
+
 static bool enrol(Tournament *tournament, Error *error) {
   const TournamentPlan *plan = tournament->plan;
   Store *store = tournament->store;
   store_begin(store);
   /* Who goes out of a heat depends on the whole field, so heats have no other than this one. */
-  bool ok = agree_on_rules(plan, store, error) &&
+  bool ok = agree_on_rules(plan, store, error) && settle_seed(tournament, error) &&
+            settings_keep_presentation(store, &plan->presentation, error) &&
             (!(plan->prune || plan->cut) || store_withdraw_all(store, error));
   for (size_t i = 0; ok && i < plan->entries.count; i++) {
     const Entry *entry = &plan->entries.entries[i];

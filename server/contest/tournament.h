@@ -5,11 +5,13 @@
 #include "server/contest/scheduler.h"
 #include "server/maps/map_source.h"
 #include "server/process/entries/entry_list.h"
+#include "server/results/settings.h"
 
 enum { TOURNAMENT_TRIAL_LIMIT = 10000000 };
 
 typedef struct TournamentPlan {
-  const PlayOptions *play;
+  PlayOptions *play; /* gets its seed from the store, unless it has one */
+  Presentation presentation;
   const JobOptions *options;
   const char *store, *record; /* paths; `record` may be NULL */
   double cut;                 /* 0 for a league */

@@ -5,7 +5,8 @@
 #include "tests/support/test.h"
 
 /* Three entries whose scores differ from seed to seed, on two maps of arena_write_maps(). */
-#define SMALL_LEAGUE "--lockstep --bot champion --bot knuth --bot simple pegs.json more-pegs.json"
+#define SMALL_LEAGUE                                                                               \
+  "--lockstep --seed 1 --bot champion --bot knuth --bot simple pegs.json more-pegs.json"
 
 /* Writes noughts.json (two seats), pegs.json, more-pegs.json, and dash.json: a rover map on which
  * "a;" gets home. */

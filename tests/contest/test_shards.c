@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* Without a seed, and so with a secret one. */
+#define SECRET_LEAGUE "--lockstep --bot champion --bot knuth --bot simple pegs.json more-pegs.json"
 #define CONTEST "--seeds 3 --bot again=champion " SMALL_LEAGUE " noughts.json"
 
 static const char *report_of(const char *store) {
@@ -31,7 +33,7 @@ TEST(merged_shards_give_the_standings_of_the_whole) {
 
 TEST(shards_agree_whatever_the_order_of_their_arguments) {
   arena_write_maps();
-  arena_do("syrtis tournament --store 1.db --shard 1/2 " SMALL_LEAGUE);
+  arena_do("syrtis tournament --store 1.db --shard 1/2 " SECRET_LEAGUE);
   arena_do("syrtis tournament --store 2.db --shard 2/2 --lockstep --bot simple --bot champion "
            "--bot knuth more-pegs.json pegs.json");
   arena_do("syrtis merge --store all.db 1.db 2.db");
@@ -40,12 +42,13 @@ TEST(shards_agree_whatever_the_order_of_their_arguments) {
 
 TEST(stores_that_disagree_are_refused_whole) {
   arena_write_maps();
-  arena_do("syrtis tournament --store a.db --bot x=knuth pegs.json && "
-           "syrtis tournament --store entry.db --bot x=simple pegs.json && "
-           "syrtis tournament --store rules.db --bot y=simple --latency 5 pegs.json && "
-           "syrtis tournament --store fine.db --bot y=simple pegs.json && cp more-pegs.json "
-           "pegs.json && "
-           "syrtis tournament --store map.db --bot x=knuth pegs.json");
+  arena_do(
+      "syrtis tournament --seed 1 --store a.db --bot x=knuth pegs.json && "
+      "syrtis tournament --seed 1 --store entry.db --bot x=simple pegs.json && "
+      "syrtis tournament --seed 1 --store rules.db --bot y=simple --latency 5 pegs.json && "
+      "syrtis tournament --seed 1 --store fine.db --bot y=simple pegs.json && cp more-pegs.json "
+      "pegs.json && "
+      "syrtis tournament --seed 1 --store map.db --bot x=knuth pegs.json");
   const char *before = report_of("a.db");
   static const char *const cases[][2] = {{"entry.db", "the entry \"x\" differs"},
                                          {"map.db", "the map \"pegs\" differs"},
@@ -89,16 +92,24 @@ TEST(a_merge_onto_a_full_disk_leaves_the_store_as_it_was) {
   ASSERT_CONTAINS(arena_do("syrtis merge --store a.db large.db").err, "added 1 results");
 }
 
+static const char *secret_seed_of(const char *store) {
+  return formatted(
+      "%llu", strtoull(arena_query(store, "SELECT value FROM settings WHERE name = 'secret seed'"),
+                       NULL, 10));
+}
+
 TEST(gnu_parallel_plays_the_shards_and_resumes) {
   arena_write_maps();
   const char *script = formatted("HOME=$PWD PARALLEL='--jobs 2' %s",
                                  (char *)keep(realpath("scripts/syrtis-parallel", NULL)));
-  const char *contest = "--seeds 2 --bot 'odd {} name; $x=knuth' " SMALL_LEAGUE;
+  const char *contest = "--seeds 2 --bot 'odd {} name; $x=knuth' " SECRET_LEAGUE;
   arena_do("%s 3 'a b.db' %s", script, contest);
   Finished added = arena_do("%s 2 'a b.db' %s --bot late=simple", script, contest);
   ASSERT_CONTAINS(added.err, "added 4 results");
-  ck_assert_str_eq(
-      added.out, arena_do("syrtis tournament --store whole.db %s --bot late=simple", contest).out);
+  ck_assert_str_eq(added.out,
+                   arena_do("syrtis tournament --store whole.db --seed %s %s --bot late=simple",
+                            secret_seed_of("a b.db"), contest)
+                       .out);
 }
 
 /* A stand-in for sbatch runs each job at once, from a copy of the script, as Slurm does. */
@@ -115,12 +126,15 @@ TEST(the_slurm_script_plays_the_shards_and_resumes) {
                                      "done; echo 7");
   const char *script =
       formatted("PATH=$PWD/slurm:$PATH %s", (char *)keep(realpath("scripts/syrtis-slurm", NULL)));
-  arena_do("%s 3 'a b.db' " SMALL_LEAGUE, script);
-  ASSERT_CONTAINS(arena_do("%s 2 'a b.db' --bot 'too late=simple' " SMALL_LEAGUE, script).err,
+  arena_do("%s 3 'a b.db' " SECRET_LEAGUE, script);
+  ASSERT_CONTAINS(arena_do("%s 2 'a b.db' --bot 'too late=simple' " SECRET_LEAGUE, script).err,
                   "added 2 results");
   ck_assert_str_eq(
       arena_do("syrtis standings 'a b.db'").out,
-      arena_do("syrtis tournament --store whole.db --bot 'too late=simple' " SMALL_LEAGUE).out);
+      arena_do(
+          "syrtis tournament --store whole.db --seed %s --bot 'too late=simple' " SECRET_LEAGUE,
+          secret_seed_of("a b.db"))
+          .out);
 }
 
 TEST(shards_and_readers_may_use_one_store_at_once) {
@@ -128,7 +142,7 @@ TEST(shards_and_readers_may_use_one_store_at_once) {
   Started shards[4];
   for (int i = 0; i < 4; i++)
     shards[i] =
-        arena_start("syrtis tournament --store s.db --shard %d/4 --seeds 4 " SMALL_LEAGUE, i + 1);
+        arena_start("syrtis tournament --store s.db --shard %d/4 --seeds 4 " SECRET_LEAGUE, i + 1);
   for (int i = 0; i < 4; i++) {
     Finished finished = shell_wait(shards[i]);
     ck_assert_msg(!finished.status, "%s", finished.err);

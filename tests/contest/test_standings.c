@@ -213,7 +213,8 @@ TEST(only_an_entrys_own_report_has_its_output) {
 TEST(an_unfinished_tournament_publishes_no_map_or_seed) {
   arena_write_maps();
   arena_do(
-      "syrtis tournament --store s.db --seed 987654321 --record tapes --shard 1/2 " SMALL_LEAGUE
+      "syrtis tournament --store s.db --seed 987654321 --record tapes --shard 1/2 --bot knuth "
+      "--bot simple pegs.json more-pegs.json"
       " && "
       "syrtis standings --site out/public --reports out/own s.db && syrtis standings --html s.db > "
       "out/page.html");

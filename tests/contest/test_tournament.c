@@ -31,7 +31,7 @@ TEST(a_score_is_the_total_that_match_gives) {
 TEST(only_what_is_missing_is_played) {
   arena_write_maps();
   const char *start =
-      "syrtis tournament --store s.db --lockstep --bot champion --bot knuth pegs.json";
+      "syrtis tournament --store s.db --lockstep --seed 1 --bot champion --bot knuth pegs.json";
   ASSERT_CONTAINS(arena_do("%s", start).err, "played 2 trials; 0 were");
   ASSERT_CONTAINS(arena_do("%s", start).err, "played 0 trials; 2 were");
   ASSERT_CONTAINS(arena_do("%s --bot simple", start).err, "played 1 trials; 2 were");
@@ -46,7 +46,7 @@ TEST(what_is_no_longer_named_stays_until_it_is_pruned) {
   arena_write_maps();
   arena_do("syrtis tournament --store s.db --seeds 2 " SMALL_LEAGUE);
   const char *whole = standings_of("s.db");
-  const char *part = "--lockstep --bot knuth pegs.json";
+  const char *part = "--lockstep --seed 1 --bot knuth pegs.json";
   ASSERT_CONTAINS(arena_do("syrtis tournament --store s.db %s", part).err, "--prune withdraws");
   ck_assert_str_eq(standings_of("s.db"), whole);
   arena_do("syrtis tournament --store s.db --prune %s && syrtis tournament --store part.db %s",
@@ -215,9 +215,9 @@ TEST_LOOP(killing_it_again_and_again_changes_nothing, 2) {
                                                  "break; done; do sleep 0.02; done 2>/dev/null\n"
                                                  "exec syrtis-bot --strategy simple \"$@\"",
                                                  turns));
-  const char *contest = formatted(
-      "--seed 1 --seeds 12 --no-confine --start-time 999 --format %s --bot entry " SMALL_LEAGUE,
-      _i ? "heats" : "league");
+  const char *contest =
+      formatted("--seeds 12 --no-confine --start-time 999 --format %s --bot entry " SMALL_LEAGUE,
+                _i ? "heats" : "league");
   Random random = random_seeded(1, (uint64_t)_i);
   const char *mark = scratch_path("killed.db");
   for (long kill = 0, stored = 0; kill < KILLS; kill++) {
@@ -348,7 +348,7 @@ TEST(a_bot_that_gives_up_on_a_stalled_server_is_not_blamed) {
 TEST(a_contest_may_be_as_large_as_the_limits) {
   arena_write_maps();
   const char *command = "syrtis tournament --store s.db $(yes -- '-b knuth' | head -n 10000) "
-                        "--seeds 1000 --shard 1/10000000 pegs.json";
+                        "--seed 1 --seeds 1000 --shard 1/10000000 pegs.json";
   ASSERT_CONTAINS(arena_do("%s", command).err, "played 1 trials");
   ck_assert_str_eq(
       arena_query(
