@@ -214,8 +214,8 @@ TEST(an_unfinished_tournament_publishes_no_map_or_seed) {
   arena_write_maps();
   arena_do(
       "syrtis tournament --store s.db --seed 987654321 --record tapes --shard 1/2 --bot knuth "
-      "--bot simple pegs.json more-pegs.json"
-      " && "
+      "--bot simple pegs.json "
+      "more-pegs.json && "
       "syrtis standings --site out/public --reports out/own s.db && syrtis standings --html s.db > "
       "out/page.html");
   ck_assert_int_eq(arena_run("grep -rE 'pegs|987654321|trial-' out").status, 1);
@@ -254,4 +254,20 @@ TEST_LOOP(identical_entries_are_pointed_out, 2) {
   ck_assert_ptr_null(strstr(strstr(table, "Identical") + 1, "Identical"));
   ASSERT_CONTAINS(arena_standing("s.db", "copy"), "\"same_as\":\"champion\"");
   ASSERT_CONTAINS(arena_do("syrtis standings --csv s.db").err, "champion, copy");
+}
+
+TEST(what_a_build_printed_is_not_published) {
+  arena_write_maps();
+  arena_write_script("in/a/install", "echo private_words; exit 1");
+  arena_write_script("in/a/run", "");
+  scratch_file("in/b/Makefile", "run:\n\t@echo error: private_words; exit 1\n");
+  scratch_file("in/c.c", "int main(void) { return private_words; }\n");
+  arena_do(
+      "syrtis tournament --store s.db --record tapes --entries in --bot random noughts.json && "
+      "syrtis standings --site public --reports own s.db");
+  ck_assert_str_eq(arena_do("grep -rl private_words public own | sort | xargs").out,
+                   "own/a/index.html own/b/index.html own/c/index.html\n");
+  ASSERT_CONTAINS(contents_of(scratch_path("public/index.html")),
+                  "its install step exited with status 1<");
+  ck_assert_str_eq(arena_do("ls public").out, "index.html\n");
 }

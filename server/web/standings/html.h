@@ -11,3 +11,6 @@ void html_add_standings(Text *out, const Standings *standings);
 void html_end_page(Text *out);
 
 void html_add_text_cell(Text *out, const char *text);
+
+/* A fault's reason for all to read: without the line of output that one about a build ends with. */
+Span html_public_reason(const char *reason);

@@ -34,6 +34,15 @@ void html_add_text_cell(Text *out, const char *text) {
   add_element(out, "<td class=\"text\">", span_of(text), "</td>");
 }
 
+Span html_public_reason(const char *reason) {
+  static const char *const builds[] = {"its install step ", "its Makefile ", "compiling it "};
+  const char *output = strstr(reason, ": ");
+  for (size_t i = 0; output && i < COUNT_OF(builds); i++)
+    if (!strncmp(reason, builds[i], strlen(builds[i])))
+      return (Span){reason, (size_t)(output - reason)};
+  return span_of(reason);
+}
+
 static void add_rank_scale(Text *out, const Standing *standing, size_t field) {
   double step = 100 / (double)field;
   text_format(out,
@@ -121,7 +130,8 @@ static void add_failures(Text *out, const Standings *standings) {
     text_add(&rows, "<tr>");
     html_add_text_cell(&rows, each->name);
     html_add_text_cell(&rows, causes.data);
-    html_add_text_cell(&rows, each->fault ? each->fault : "");
+    add_element(&rows, "<td class=\"text\">", html_public_reason(each->fault ? each->fault : ""),
+                "</td>");
     text_add_char(&rows, '\n');
     text_free(&causes);
   }

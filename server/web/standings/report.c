@@ -17,6 +17,9 @@
 /* A crash on each of a thousand seeds is told well enough by the first few logs. */
 enum { LOGS_FOR_AN_ENTRY = 10, FOLDER_NAME_LIMIT = 120 };
 
+/* How the runs of a seat start whose opponent never began to play. */
+#define UNPLAYED_WALKOVER "[{\"outcome\":\"" OUTCOME_WALKOVER "\",\"success\":true,\"time_ms\":0,"
+
 /* A folder with an index.html, and the pages that play recordings. */
 typedef struct Site {
   char *folder;  /* NULL to link to the recordings where they lie */
@@ -95,7 +98,8 @@ static bool add_trial(void *context, const ResultLine *result, Error *error) {
     text_format(out, "<td>%" PRIu64 "<td>", result->seed);
   text_add_decimal(out, result->score, SCORE_DECIMALS);
   text_add(out, "<td class=\"text\">");
-  text_add_markup(out, span_of(result->fault ? result->fault : result->failures));
+  const char *cause = result->fault ? result->fault : result->failures;
+  text_add_markup(out, report->shared ? html_public_reason(cause) : span_of(cause));
   if (!report->shared && result->log && section->logs++ < LOGS_FOR_AN_ENTRY) {
     text_add(out, "<details open><summary>The end of its output</summary><pre>");
     text_add_markup(out, span_of(result->log));
@@ -103,8 +107,12 @@ static bool add_trial(void *context, const ResultLine *result, Error *error) {
   }
   text_add(out, "<td>");
   Site *site = report->shared ? report->shared : &section->own;
-  bool ok = !result->recording || !site->folder || add_page_link(site, result, out, error);
-  if (result->recording && !site->folder)
+  /* Where an entry could not be installed there is nothing to watch, and the recording has the
+   * reason. */
+  bool linked = result->recording && !strstr(result->failures, FAULT_NOT_INSTALLED) &&
+                !strstr(result->runs_json, UNPLAYED_WALKOVER);
+  bool ok = !linked || !site->folder || add_page_link(site, result, out, error);
+  if (linked && !site->folder)
     add_file_link(result->recording, out);
   text_add_char(out, '\n');
   return ok;
