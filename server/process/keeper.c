@@ -115,10 +115,10 @@ static void check_limit(Keeper *keeper, double used, double limit, const char *u
  * be counted twice. A second count settles it. */
 static void check_memory(Keeper *keeper, TreeUsage *usage) {
   double limit_mb = (double)keeper->launch->limits.memory_mb;
-  if (!limit_mb || !tree_memory_exceeds(&keeper->tree, usage, limit_mb))
+  if (!limit_mb || !tree_memory_exceeds(&keeper->tree, usage, keeper->launch->folder, limit_mb))
     return;
   *usage = process_tree_survey(&keeper->tree, 0);
-  if (tree_memory_exceeds(&keeper->tree, usage, limit_mb))
+  if (tree_memory_exceeds(&keeper->tree, usage, keeper->launch->folder, limit_mb))
     check_limit(keeper, INFINITY, limit_mb, "MB of memory");
 }
 

@@ -126,10 +126,14 @@ static double process_bytes(pid_t pid, const Files *files) {
          (sum_kb(pid, "smaps_rollup", "Pss_Anon:", NULL) + sum_kb(pid, "smaps", "Pss:", files));
 }
 
-bool tree_memory_exceeds(const ProcessTree *tree, const TreeUsage *usage, double limit_mb) {
+bool tree_memory_exceeds(const ProcessTree *tree, const TreeUsage *usage, const char *folder,
+                         double limit_mb) {
   const KnownProcess *end = tree->known + tree->count;
   double limit = limit_mb * KB * KB;
   Files files = {0};
+  struct stat status;
+  if (folder && !stat(folder, &status))
+    count_file(&files, (CountedFile){status.st_dev, 0}, 0);
   if (usage->sandbox_init)
     count_sandbox_folders(&files, usage->sandbox_init);
   for (const KnownProcess *each = tree->known; each < end; each++)

@@ -117,6 +117,18 @@ TEST_LOOP(a_full_disk_is_not_the_entrys_fault, COUNT_OF(disk_fillers)) {
   ASSERT_CONTAINS(twice.out, "3 of 3");
 }
 
+TEST(other_files_on_a_disk_in_memory_are_not_an_install_steps_memory) {
+  arena_write_maps();
+  arena_write_script("e/run", "exec syrtis-bot \"$@\"");
+  /* Memory is measured only in a step that lasts. */
+  arena_write_script("e/install", "sleep 0.3");
+  arena_write_script("play",
+                     "mount -t tmpfs tmpfs disk && head -c 60M /dev/zero > disk/other && "
+                     "syrtis tournament --store disk/s.db --memory-limit 50 --bot e pegs.json");
+  const char *out = arena_do("mkdir disk && unshare -rm ./play").out;
+  ASSERT_CONTAINS(out, "3 of 3");
+}
+
 typedef struct Uploads {
   EventLoop *loop;
   Installer *installer;
