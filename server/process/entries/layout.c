@@ -137,13 +137,11 @@ static void add_outside(const Strings *paths, const Strings *builders, Strings *
   }
 }
 
-/* Either may be NULL. */
-static void settle(Layout *layout, const char *builder, const char *program) {
-  const char *anchor = builder ? builder : program;
-  int length = home_length(anchor);
-  layout->root = alloc_format("%.*s", length, anchor);
-  layout->builder = builder ? alloc_string(builder + length + 1) : NULL;
-  layout->program = program ? alloc_string(program + length + 1) : NULL;
+/* Makes the folder that `path` speaks for the root, and gives `path` from there. */
+static char *set_root(Layout *layout, const char *path) {
+  int length = home_length(path);
+  layout->root = alloc_format("%.*s", length, path);
+  return alloc_string(path + length + 1);
 }
 
 static bool choose_run(Layout *layout, const Survey *survey, Problem *problem) {
@@ -157,8 +155,10 @@ static bool choose_run(Layout *layout, const Survey *survey, Problem *problem) {
   bool ok =
       builders.count <= 1 ||
       refuse_listing(problem, "it has more than one way to build; keep only one of", &builders);
-  if (ok)
-    settle(layout, builders.count ? builders.items[0] : NULL, run);
+  if (builders.count)
+    layout->builder = set_root(layout, builders.items[0]);
+  layout->program =
+      builders.count ? alloc_string(run + strlen(layout->root) + 1) : set_root(layout, run);
   strings_free(&builders);
   return ok;
 }
@@ -173,7 +173,7 @@ static bool choose_builder(Layout *layout, const Survey *survey, Problem *proble
   add_outside(&survey->sources, builders, &candidates);
   bool ok = is_only(&candidates, problem);
   if (ok)
-    settle(layout, candidates.items[0], NULL);
+    layout->builder = set_root(layout, candidates.items[0]);
   strings_free(&candidates);
   return ok;
 }
@@ -194,7 +194,7 @@ bool layout_find(Layout *layout, const char *top, Problem *problem) {
   else if (ok && (survey.installs.count || survey.makefiles.count))
     ok = choose_builder(layout, &survey, problem);
   else if (ok && survey.sources.count == 1)
-    settle(layout, NULL, survey.sources.items[0]);
+    layout->program = set_root(layout, survey.sources.items[0]);
   else if (ok)
     ok = refuse_unclear(&survey, problem);
   survey_free(&survey);
