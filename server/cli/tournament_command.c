@@ -116,8 +116,10 @@ static bool apply_roster(Setup *setup, Error *error) {
   Strings teams;
   Text notes = {0};
   bool ok = roster_read(&setup->settings->roster, &teams, error);
-  if (ok)
+  if (ok && teams.count) {
+    secrets_add(&setup->plan.entries.secrets, setup->settings->roster.path);
     entry_roster_apply(&setup->plan.bots, &teams, &notes);
+  }
   fputs(text_string(&notes), stderr);
   text_free(&notes);
   strings_free(&teams);

@@ -56,7 +56,7 @@ static void match_by(Matching *matching, char *(*key_of)(const char *)) {
       continue;
     }
     text_truncate(&matching->candidates[team], 0);
-    for (size_t i = 0; fitting && i <= bot; i++)
+    for (size_t i = 0; i < labels.count; i++)
       if (!matching->bot_taken[i] && !strcmp(labels.items[i], names.items[team]))
         text_add_listed(&matching->candidates[team], matching->bots->bots[i].label);
   }
@@ -76,12 +76,16 @@ static void add_note(Text *notes, const char *heading, Text *names) {
 void entry_roster_apply(BotList *bots, const Strings *teams, Text *notes) {
   Matching matching = {bots, teams, NEW(bool, bots->count), NEW(bool, teams->count),
                        NEW(Text, teams->count)};
+  /* A built-in strategy under its own name is the organiser's, whatever a team is called. */
+  for (size_t i = 0; i < bots->count; i++)
+    matching.bot_taken[i] =
+        bots->bots[i].built_in && !strcmp(bots->bots[i].label, bots->bots[i].command);
   match_by(&matching, alloc_string);
   match_by(&matching, team_name_normal);
   match_by(&matching, loose_label);
   Text strangers = {0};
   Text absent = {0};
-  for (size_t i = 0; teams->count && i < bots->count; i++)
+  for (size_t i = 0; i < bots->count; i++)
     if (!matching.bot_taken[i] && bots->bots[i].submitted)
       text_add_listed(&strangers, bots->bots[i].label);
   for (size_t i = 0; i < teams->count; i++) {

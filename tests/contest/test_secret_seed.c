@@ -104,13 +104,13 @@ TEST(a_roster_shows_who_sent_nothing) {
   for (size_t i = 0; i < sizeof folders / sizeof *folders; i++)
     arena_write_script(formatted("in/%s/run", folders[i]),
                        "exec syrtis-bot --strategy simple \"$@\"");
-  scratch_file("class.csv",
-               "Name;Mail\nZo\xc3\xab;z@x\nAda Lovelace;a@x\nBo B;b@x\nCy1;c@x\nLaz\xc3\xa9;l@x\n");
+  scratch_file("class.csv", "Name;Mail\nZo\xc3\xab;z@x\nAda Lovelace;a@x\nBo "
+                            "B;b@x\nCy1;c@x\nKnuth;k@x\nLaz\xc3\xa9;l@x\n");
   const char *command =
       "syrtis tournament --store s.db --teams class.csv --entries in --bot knuth pegs.json";
   Finished played = arena_do("%s", command);
   ASSERT_CONTAINS(played.err,
-                  "sent nothing: Laz\xc3\xa9\nnot on the roster: CY 1, cy-1, stranger\n");
+                  "sent nothing: Knuth, Laz\xc3\xa9\nnot on the roster: CY 1, cy-1, stranger\n");
   ASSERT_CONTAINS(played.out, "Laz\xc3\xa9: it sent nothing");
   ASSERT_CONTAINS(played.out, "Cy1: it is not clear which entry is its own: CY 1, cy-1");
   arena_write_script("in/laz\xc3\xa9/run", "exec syrtis-bot --strategy simple \"$@\"");
