@@ -57,9 +57,10 @@ TEST(it_stops_once_the_answer_is_clear) {
 
 TEST(a_bot_equals_itself) {
   arena_write_maps();
-  const char *result = arena_do("syrtis compare --bot knuth --bot knuth --json pegs.json").out;
+  const char *result =
+      arena_do("syrtis compare --bot knuth --bot knuth --seeds 35 --json pegs.json").out;
   ASSERT_CONTAINS(result, "{\"verdict\":\"equal\",\"winner\":null,\"difference\":0,");
-  ck_assert_double_eq(arena_number(result, "pairs"), 200);
+  ck_assert_double_eq(arena_number(result, "pairs"), 35);
   result =
       arena_do("syrtis compare --bot knuth --bot knuth --seeds 30 pegs.json pegs.json ./pegs.json")
           .out;

@@ -14,7 +14,7 @@ static void assert_private(const char *store) {
 
 TEST_LOOP(codes_from_a_practice_match_are_of_no_use, 2) {
   scratch_file("final.json", "{\"game\": \"mastermind\", \"secrets\": 25}");
-  arena_write_script("rote/run", "exec 3<>/dev/tcp/$1/$2; cat codes >&3; cat <&3");
+  arena_write_script("rote/run", "exec socat -t 300 - TCP:$1:$2 < codes");
   arena_do("syrtis match --bot champion --record home.jsonl.gz final.json && zcat home.jsonl.gz | "
            "python3 -c '"
            "import json, sys\nfor line in map(json.loads, sys.stdin):\n"
@@ -23,9 +23,8 @@ TEST_LOOP(codes_from_a_practice_match_are_of_no_use, 2) {
   ASSERT_CONTAINS(
       arena_do("syrtis tournament --store known.db --seed 1 --json --bot rote=rote final.json").out,
       "\"score\":25,");
-  arena_do(
-      "syrtis tournament --store s.db --think-time 0.1 %s --bot rote=rote --bot simple final.json",
-      _i ? "--shard 1/2" : "");
+  arena_do("syrtis tournament --store s.db %s --bot rote=rote --bot simple final.json",
+           _i ? "--shard 1/2" : "");
   ck_assert_double_eq(arena_number(arena_standing("s.db", "rote"), "trials"), 1);
   ck_assert_double_lt(arena_number(arena_standing("s.db", "rote"), "successes"), 25);
 }
