@@ -1,5 +1,7 @@
+#include "server/cli/install_options.h"
 #include "server/cli/shared_options.h"
 #include "server/contest/compare.h"
+#include "server/process/entries/entry_list.h"
 #include "server/support/file.h"
 
 typedef struct Settings {
@@ -27,15 +29,6 @@ static const Option options[] = {
     {0},
 };
 
-/* A tournament takes a folder as an entry, so people try one here. */
-static bool check_no_folders(const BotList *bots, Error *error) {
-  for (const Bot *bot = bots->bots; bot < bots->bots + bots->count; bot++)
-    if (!bot->built_in && file_is_folder(bot->command))
-      return FAIL(error, "%s is a folder; name the program in it, such as %s/run", bot->command,
-                  bot->command);
-  return true;
-}
-
 static int prepare(ComparePlan *plan, Settings *settings, const StringList *operands,
                    Error *error) {
   if (settings->bots.specs.count != SIDES || !operands->count)
@@ -45,8 +38,7 @@ static int prepare(ComparePlan *plan, Settings *settings, const StringList *oper
   int status = compare_prepare(plan, error);
   settings->bots.job.replays = true;
   if (status == EXIT_DONE && (!bot_options_settle(&settings->bots, &settings->play, error) ||
-                              !bot_list_parse(&plan->bots, &settings->bots.specs, error) ||
-                              !check_no_folders(&plan->bots, error)))
+                              !bot_list_parse(&plan->bots, &settings->bots.specs, error)))
     return EXIT_USAGE;
   return status;
 }
@@ -99,8 +91,11 @@ static int run(void *given, const StringList *operands, Error *error) {
                       .all = settings->all,
                       .logs = settings->logs};
   int status = prepare(&plan, settings, operands, error);
-  if (status == EXIT_DONE && !play(&plan, settings, error))
+  EntryList entries = {.options = install_options_unconfined(&settings->bots.job)};
+  if (status == EXIT_DONE &&
+      !(entry_list_prepare(&entries, &plan.bots, error) && play(&plan, settings, error)))
     status = EXIT_FAILED;
+  entry_list_free(&entries);
   bot_list_free(&plan.bots);
   map_list_free(&plan.maps);
   return status;

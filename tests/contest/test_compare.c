@@ -209,3 +209,16 @@ TEST(a_small_gain_with_rare_crashes_is_seldom_called_better) {
   }
   ck_assert_int_le(praised, TRIES / 20);
 }
+
+TEST(folders_are_compared_as_they_would_play_in_a_contest) {
+  arena_write_maps();
+  arena_write_script("old/run", "exec syrtis-bot --strategy simple \"$@\"");
+  arena_write_script("new/install", "cp real run");
+  arena_write_script("new/real", "exec syrtis-bot --strategy knuth \"$@\"");
+  const char *by_folder =
+      arena_do("syrtis compare --seeds 5 --json --bot old --bot new pegs.json").out;
+  const char *by_name =
+      arena_do("syrtis compare --seeds 5 --json --bot simple --bot knuth pegs.json").out;
+  ck_assert_double_eq(arena_number(by_folder, "difference"), arena_number(by_name, "difference"));
+  ck_assert_ptr_null(strstr(by_folder, "\"faults\":5"));
+}

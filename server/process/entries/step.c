@@ -24,7 +24,7 @@ typedef struct Supervisor {
   EventLoop *loop;
   BotProcess *process;
   Alarm inspection;
-  int64_t inspections;
+  Allowance allowance;
   bool stopped;
   BotExit exit;
 } Supervisor;
@@ -39,10 +39,14 @@ static bool check_size(Supervisor *supervisor) {
   return false;
 }
 
-/* Time is counted in inspections, so none passes while the machine stands still. */
 static bool check_time(Supervisor *supervisor) {
   double limit_s = supervisor->work->options->time_s;
-  return (double)++supervisor->inspections * inspection_period_s < limit_s ||
+  if (!supervisor->allowance.period_s) {
+    supervisor->allowance = allowance_begin(limit_s, limit_s);
+    supervisor->allowance.period_s = inspection_period_s;
+  }
+  return allowance_charge(&supervisor->allowance, bot_process_activity(supervisor->process)) ==
+             ALLOWANCE_LEFT ||
          REFUSE(&supervisor->work->problem,
                 "%s took longer than the limit of %g s; --install-time raises it",
                 supervisor->step->name, limit_s);
