@@ -71,7 +71,7 @@ typedef struct Teamwork {
   const char *teammate; /* the bot's strategy */
   size_t state_size;    /* zeroed memory, for one trial */
   /* Takes a command of the person's or the bot's, without its ";", and appends the seat's whole
-   * command. False leaves it to go to the game as it is. */
+   * command if one is needed. False leaves it to go to the game as it is. */
   bool (*merge)(void *state, bool from_person, Span command, Text *commands);
 } Teamwork;
 

@@ -13,6 +13,7 @@ import {
   screenshot,
   scrub,
   startServer,
+  syrtis,
 } from "./harness.js";
 import { pageTest, shows } from "./page-test.js";
 
@@ -58,8 +59,9 @@ pageTest("a whole race shows its teams, laps, lead and winner", async (visit) =>
   await shows(page, "#standings", /novice.*<b>racer/);
 });
 
-pageTest("the camera holds every rover through a race, and never jerks", async (visit) => {
-  const race = record("laps/", "-j", "1", "--bot", "racer", "--bot", "novice", "crossroads");
+pageTest("the camera holds every moving rover through a race, and never jerks", async (visit) => {
+  syrtis("new-bot", "--game", "rally", "--lang", "javascript", "kit");
+  const race = record("laps/", "-j", "1", "-b", "a=kit/run", "-b", "b=kit/run", "rally:craters:1");
   const page = await visit(exported(race));
   const { outside, jerk, samples } = await page.evaluate(async () => {
     const [{ Library }, { Camera }, { viewAt }] = await Promise.all(
@@ -72,13 +74,18 @@ pageTest("the camera holds every rover through a race, and never jerks", async (
       leap,
       setting,
     } = library.recording(1);
-    const camera = Object.assign(new Camera(), { width: 900, height: 700, inset: 80 });
+    const camera = Object.assign(new Camera(), { width: 900, height: 700 });
+    camera.setInsets({ top: 80, bottom: 0 });
     camera.setMode("follow", false);
+    const driving = run.frames[0].shapes
+      .map(({ look }) => look)
+      .filter(({ kind }) => kind === "body");
     const found = { outside: 0, jerk: 0, samples: 0 };
     for (let time = 0, last; time < run.end; time += 16, found.samples++) {
       const shapes = run.shapesAt(time, leap, false);
       camera.update(setting.stage, undefined, 16, viewAt(run.frames, time, shapes));
-      for (const { numbers } of shapes.filter(({ look }) => look.kind === "body")) {
+      // A rover that waits after a fall has another look, and the camera takes a moment to reach it.
+      for (const { numbers } of shapes.filter(({ look }) => driving.includes(look))) {
         const { x, y } = camera.matrix.transformPoint({ x: numbers[0], y: numbers[1] });
         found.outside += x < 20 || x > 880 || y < 100 || y > 680;
       }

@@ -36,7 +36,7 @@ static const Pin pins[] = {
     {"platformer/ferries", NULL, PLATFORMER_COMMANDS, 0xb23d2273, 0x56fb3396},
     {"platformer/mine", NULL, PLATFORMER_COMMANDS, 0x98f115f6, 0xf5377f73},
     {"platformer/tag", NULL, PLATFORMER_COMMANDS, 0xf7aa6417, 0xb64a5e27},
-    {"rally:craters:1", NULL, RALLY_COMMANDS, 0x65c59898, 0x033f3a89},
+    {"rally:craters:1", NULL, RALLY_COMMANDS, 0x65c59898, 0x7e1537a7},
     {"rally/bullring", NULL, RALLY_COMMANDS, 0x20c859e0, 0xe4a7f8ee},
     {"garden/runes", NULL, NULL, 0xc5208d5f, 0x5dfe4662},
     {"mastermind/five-secrets", NULL, NULL, 0xabdab177, 0xdfff6b49},

@@ -1,6 +1,7 @@
 #include "common/base/alloc.h"
 #include "common/base/random.h"
 #include "common/games/rally/messages.h"
+#include "server/games/rally/traps.h"
 #include "server/games/scene/shapes.h"
 #include "tests/rally/support.h"
 #include "tests/support/shell.h"
@@ -152,6 +153,25 @@ TEST(each_collision_and_fall_is_marked_once) {
   ck_assert_str_eq(text_string(&marks), "collision -1;fall 1;");
   trial_free(trial);
   text_free(&marks);
+}
+
+TEST(the_course_of_the_mishaps_trap_has_a_fall_and_a_bounce_for_each_seat) {
+  Text source = {0};
+  rally_traps[0].course(&source);
+  const RallyCourse *course = course_of(play_map_json(source.data));
+  RallyWorld world;
+  rally_world_reset(&world, course, 1);
+  for (int i = 0; i < RALLY_ROVERS; i++)
+    world.rovers[i].controls.pedal = PEDAL_ACCELERATE;
+  int fell = 0;
+  int bounced = 0;
+  while (world.time_ms + 2 * ROVER_TELEMETRY_MS < course->time_limit_ms) {
+    RallyEvents events = rally_race_step(&world, course);
+    fell |= events.fell;
+    bounced |= events.bounced;
+  }
+  ck_assert_msg(fell & 3 && fell & 12 && bounced & 3 && bounced & 12, "%d %d", fell, bounced);
+  text_free(&source);
 }
 
 static const char *const paces[] = {"--lockstep", "--lockstep --latency 50",

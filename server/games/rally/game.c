@@ -13,11 +13,13 @@ static bool merge(void *state, bool from_person, Span command, Text *commands) {
   RoverControls *controls = state;
   RoverControls asked[RALLY_TEAM_SIZE];
   int rover = from_person ? 0 : 1;
+  RoverControls before = controls[rover];
   if (rally_parse_drive(command, asked))
     controls[rover] = asked[rover];
   else if (!rover_controls_apply(&controls[rover], command))
     return false;
-  rally_put_drive(commands, controls);
+  if (!from_person || memcmp(&before, &controls[rover], sizeof before) != 0)
+    rally_put_drive(commands, controls);
   return true;
 }
 

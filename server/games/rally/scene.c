@@ -19,6 +19,7 @@ static const Style chevron = {.fill = "#ffe9d060"};
 static const Style beacon_pad = {.fill = "#fff3e4c4", .stroke = "#ffffff", .width = 2};
 static const Style beacon_number = {.fill = "#a5532a"};
 static const Style burst = {.fill = "#fffdf2d8", .stroke = "#ff5a2a", .width = 2};
+static const Style dust = {.stroke = "#fff1dfd0", .width = 3, .dashed = true};
 static const Style collision_mark = {.fill = "#e8ecf4"};
 static const Style lead_plot = {.fill = BLUE, .stroke = YELLOW};
 
@@ -151,9 +152,11 @@ static void draw_incidents(const RallyPlay *play, int index, Scene *scene) {
                  course->beacons[rally_beacon_before(course, play->world.rovers[index].next)],
                  course->beacon_radius * (1 + age));
   age = age_of(play, fall, FALL_MS);
-  if (age < 1)
+  if (age < 1) {
+    scene_circle(scene, &dust, fall->position, course->rover_radius * (1 + 2 * sqrt(age)));
     scene_figure(scene, &livery->falling, &hull_figure, fall->position, 500 * age,
                  2 * course->rover_radius * (1 - age));
+  }
   age = age_of(play, collision, BURST_MS);
   if (age < 1)
     scene_figure(scene, &burst, &burst_figure, collision->position, 40 * age,

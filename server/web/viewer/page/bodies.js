@@ -4,7 +4,7 @@ import { ofKind } from "viewer/frames.js";
 import { indexAt } from "viewer/run.js";
 
 /**
- * @import {Frame, Shape} from "viewer/frames.js"
+ * @import {Frame, Look, Shape} from "viewer/frames.js"
  * @import {Easel} from "viewer/paint.js"
  */
 
@@ -13,6 +13,7 @@ const TRAIL_RADII = 0.7;
 /** A tag goes below its body while another body is about this many radii above it. */
 const TAG_RADII = 2.2;
 const VIEW_SMOOTHING_MS = 4000;
+const VIEW_REACH_MS = 1500;
 /** However the view lags, it keeps this many radii round each body's centre. */
 const VIEW_RADII = 3.5;
 
@@ -51,6 +52,21 @@ export function paintBodyTrail({ context }, { look, numbers }, frames, time) {
 }
 
 /**
+ * How firmly the view holds a body, from 0 to 1. One that has just appeared is reached smoothly.
+ * @param {Look} look
+ * @param {Frame[]} frames
+ * @param {number} time
+ */
+function holdOn(look, frames, time) {
+  let known = 0;
+  for (const { frame, age } of recent(frames, time, VIEW_REACH_MS)) {
+    if (!frame.shapes.some((shape) => shape.look === look)) return known * known * (3 - 2 * known);
+    known = age;
+  }
+  return 1;
+}
+
+/**
  * The box to show: left, bottom, right, top. It depends only on the frames up to `time`, so it is
  * the same live, in a replay and after a seek.
  * @param {Frame[]} frames
@@ -69,10 +85,12 @@ export function viewAt(frames, time, shapes) {
     total += weight;
   }
   const box = sums.map((sum) => sum / total);
-  for (const { numbers } of ofKind(shapes, "body")) {
+  for (const { look, numbers } of ofKind(shapes, "body")) {
+    const hold = holdOn(look, frames, time);
+    const room = VIEW_RADII * numbers[2];
     for (const axis of [0, 1]) {
-      box[axis] = Math.min(box[axis], numbers[axis] - VIEW_RADII * numbers[2]);
-      box[axis + 2] = Math.max(box[axis + 2], numbers[axis] + VIEW_RADII * numbers[2]);
+      box[axis] += hold * Math.min(0, numbers[axis] - room - box[axis]);
+      box[axis + 2] += hold * Math.max(0, numbers[axis] + room - box[axis + 2]);
     }
   }
   return box;

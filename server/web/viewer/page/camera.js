@@ -16,11 +16,10 @@ export class Camera {
   up = 90;
   width = 1;
   height = 1;
-  /** Pixels at the top that a following camera keeps its view out of. */
-  inset = 0;
   /** @type {"fit" | "follow" | "free"} */
   mode = "fit";
   #fittingScale = 1;
+  #insets = { top: 0, bottom: 0 };
   #followZoom = 1;
   /** How much of the way from the last mode's view is still to go. */
   #easing = 0;
@@ -53,6 +52,15 @@ export class Camera {
     this.mode = mode;
     this.#followZoom = 1;
     this.#easing = Number(eased);
+  }
+
+  /**
+   * Pixels at the top and the bottom that a followed view is kept out of.
+   * @param {{top: number, bottom: number}} insets
+   */
+  setInsets(insets) {
+    if (insets.bottom !== this.#insets.bottom && this.mode === "follow") this.#easing = 1;
+    this.#insets = insets;
   }
 
   /**
@@ -104,11 +112,20 @@ export class Camera {
 
   /** @param {number[]} view */
   #framing([left, bottom, right, top]) {
-    const inset = Math.min(this.inset, this.height / 2);
-    const scale =
-      this.#followZoom *
-      Math.min(this.width / (right - left), (this.height - inset) / (top - bottom));
-    return { x: (left + right) / 2, y: (bottom + top + inset / scale) / 2, scale, up: 90 };
+    const [above, below] = [this.#insets.top, this.#insets.bottom].map((inset) =>
+      Math.min(inset, this.height / 3),
+    );
+    const fitting = Math.min(
+      this.width / (right - left),
+      (this.height - above - below) / (top - bottom),
+    );
+    const scale = this.#followZoom * fitting;
+    return {
+      x: (left + right) / 2,
+      y: (bottom + top + (above - below) / scale) / 2,
+      scale,
+      up: 90,
+    };
   }
 
   /**

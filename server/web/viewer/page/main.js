@@ -31,7 +31,6 @@ class Page {
   #drive = new Drive(this.#library, this.#playback, (text) => this.#complain(text));
   #standings = new Standings(this.#playback);
   #parts = [
-    this.#overlay,
     this.#transport,
     new TrialList(this.#library, this.#playback, (listing) => this.#pick(listing)),
     new RunList(this.#playback),
@@ -42,6 +41,7 @@ class Page {
   #link = new URLSearchParams(location.hash.slice(1));
   #listWatch = new Watch();
   #mapWatch = new Watch();
+  #rovesWatch = new Watch();
   #momentWatch = new Watch();
   #newestSeen = 0;
   #lastWall = 0;
@@ -107,11 +107,12 @@ class Page {
     if (!shown || !frame) return;
     // Steering is easier while the picture stands still.
     const roves = Boolean(frame.view) && !foresee;
-    if (!this.#mapWatch.changed(shown.listing.header.map_crc32, roves)) return;
+    const newMap = this.#mapWatch.changed(shown.listing.header.map_crc32);
+    if (!this.#rovesWatch.changed(roves) && !newMap) return;
     const [left, bottom, right, top] = shown.recording.setting.stage;
     const shownAcross = 2 * (frame.focus?.numbers[2] ?? Infinity);
     const follows = Math.max(right - left, top - bottom) > FOLLOW_FROM_RATIO * shownAcross;
-    this.#stage.camera.setMode(follows || roves ? "follow" : "fit", false);
+    this.#stage.camera.setMode(follows || roves ? "follow" : "fit", !newMap);
   }
 
   /** @param {number} wall */
@@ -141,7 +142,8 @@ class Page {
       this.#drive.update();
       this.#chooseCamera();
       this.#standings.update();
-      this.#stage.camera.inset = this.#standings.bottom;
+      this.#overlay.update();
+      this.#stage.camera.setInsets(this.#standings.insets);
       this.#stage.paint(playback, elapsedMs);
       for (const part of this.#parts) part.update(wall);
     }

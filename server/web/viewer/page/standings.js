@@ -64,10 +64,11 @@ export class Standings {
     this.#playback = playback;
   }
 
-  /** How far down the picture the board reaches, in pixels. */
-  get bottom() {
+  /** How much of the picture the board and the verdict cover, in pixels from each edge. */
+  get insets() {
+    if (!this.#rows.length) return { top: 0, bottom: 0 };
     const board = byId("standings");
-    return this.#rows.length ? board.offsetTop + board.offsetHeight : 0;
+    return { top: board.offsetTop + board.offsetHeight, bottom: byId("tidings").offsetHeight };
   }
 
   update() {
