@@ -1,11 +1,13 @@
 #include "server/results/schema.h"
 
 #include "common/base/alloc.h"
+#include "server/results/twins.h"
 #include "server/support/signatures.h"
 
 #include <inttypes.h>
 
-/* Trials are kept in the order in which standings read them. */
+/* Trials are kept in the order in which standings read them, and an index has all that they need
+ * of a seat, which is a tenth of its row. */
 static const char tables[] =
     "CREATE TABLE IF NOT EXISTS rules (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;\n"
     "CREATE TABLE IF NOT EXISTS entries (\n"
@@ -35,7 +37,9 @@ static const char tables[] =
     "CREATE TABLE seats (\n"
     "  trial INTEGER NOT NULL, seat INTEGER NOT NULL, entry INTEGER NOT NULL,\n"
     "  score REAL NOT NULL, failures TEXT NOT NULL, fault TEXT, cpu_s REAL,\n"
-    "  runs_json TEXT NOT NULL, log TEXT, PRIMARY KEY (trial, seat)) WITHOUT ROWID;\n"
+    "  runs_json TEXT NOT NULL, log TEXT, runs_crc INTEGER NOT NULL, PRIMARY KEY (trial, seat));\n"
+    "CREATE INDEX seats_for_standings ON seats (\n"
+    "  trial, seat, entry, score, failures, fault, runs_crc);\n"
     "CREATE VIEW results AS SELECT\n"
     "  map, seed, entry, iif(seat, first_entry, second_entry) AS opponent, seat, attempt, score,\n"
     "  runs, failures, fault, delayed, ended_ms, cpu_s, recording, runs_json, log\n"
@@ -47,8 +51,8 @@ static const char copy_version_1[] =
     "INSERT INTO trials SELECT map, seed, entry, opponent, attempt,\n"
     "  row_number() OVER (ORDER BY map, seed, entry, opponent, attempt),\n"
     "  runs, delayed, ended_ms, recording, NULL FROM old_results WHERE seat = 0;\n"
-    "INSERT INTO seats SELECT id, seat, entry, score, failures, fault, cpu_s, runs_json, log\n"
-    "  FROM old_results CROSS JOIN trials USING (map, seed, attempt)\n"
+    "INSERT INTO seats SELECT id, seat, entry, score, failures, fault, cpu_s, runs_json, log,\n"
+    "  crc32(runs_json) FROM old_results CROSS JOIN trials USING (map, seed, attempt)\n"
     "  WHERE first_entry = iif(seat, opponent, entry)\n"
     "  AND second_entry = iif(seat, entry, opponent);\n"
     "DROP TABLE old_results;\n"
@@ -77,7 +81,17 @@ int64_t schema_version(Store *store) {
   return version;
 }
 
+static void crc32_function(sqlite3_context *call, int count, sqlite3_value **arguments) {
+  (void)count;
+  const char *text = (const char *)sqlite3_value_text(arguments[0]);
+  sqlite3_result_int64(call, twins_crc(span_of(text ? text : "")));
+}
+
 void schema_upgrade(Store *store) {
+  if (store->failed)
+    return;
+  sqlite3_create_function(store->database, "crc32", 1, SQLITE_UTF8, NULL, crc32_function, NULL,
+                          NULL);
   query_script(store, "BEGIN IMMEDIATE");
   /* Another process may have been quicker. */
   int64_t version = schema_version(store);

@@ -122,19 +122,18 @@ static void count_failure(Standing *standing, Span outcome) {
   standing->successes--;
 }
 
+#define SEAT_ROWS                                                                                  \
+  "runs, failures, fault, delayed, seat, runs_crc FROM trials "                                    \
+  "CROSS JOIN seats INDEXED BY seats_for_standings ON trial = id WHERE map = ? AND seed = ?"
+
 /* Beside min(), SQLite takes the other columns from the row of the best attempt. Only a solo map
  * has several attempts, and there the rows come in their groups without sorting. */
 static void read_results(Reader *reader, const StandingsMap *map, int64_t seed) {
-  enum { ENTRY, OPPONENT, SCORE, RUNS, FAILURES, FAULT, DELAYED, SEAT, RUNS_JSON };
+  enum { ENTRY, OPPONENT, SCORE, RUNS, FAILURES, FAULT, DELAYED, SEAT, RUNS_CRC };
   sqlite3_stmt *row = query_start(
       reader->store,
-      map->seats > 1
-          ? "SELECT entry, opponent, score, runs, failures, fault, delayed, seat, runs_json "
-            "FROM results "
-            "WHERE map = ? AND seed = ?"
-          : "SELECT entry, 0, min(score), runs, failures, fault, delayed, seat, runs_json "
-            "FROM trials CROSS JOIN seats ON trial = id "
-            "WHERE map = ? AND seed = ? GROUP BY first_entry",
+      map->seats > 1 ? "SELECT entry, iif(seat, first_entry, second_entry), score, " SEAT_ROWS
+                     : "SELECT entry, 0, min(score), " SEAT_ROWS " GROUP BY first_entry",
       "ii", map->id, seed);
   while (query_next(reader->store, row)) {
     SeedTotal *total = find_total(reader, sqlite3_column_int64(row, ENTRY));
@@ -145,7 +144,7 @@ static void read_results(Reader *reader, const StandingsMap *map, int64_t seed) 
     Standing *standing = total->contender->standing;
     total->met[opponent->contender->standing->turnout]++;
     standing->results_hash += twins_hash(map->id, seed, sqlite3_column_int(row, SEAT),
-                                         span_of(query_text(row, RUNS_JSON)));
+                                         sqlite3_column_int64(row, RUNS_CRC));
     total->score += round(sqlite3_column_double(row, SCORE) * SCORE_UNITS);
     total->played++;
     standing->runs += sqlite3_column_int(row, RUNS);

@@ -2,6 +2,7 @@
 #include "common/base/strings.h"
 #include "server/maps/map_source.h"
 #include "server/results/trial_rows.h"
+#include "server/results/twins.h"
 
 #include <math.h>
 
@@ -135,9 +136,9 @@ static void add_seat(Store *store, const StoredTrial *trial, int64_t id, int sea
       add_as_utf8(&log, (Span){whole.data + skipped, whole.length - skipped});
     add_as_utf8(&fault, span_of(result->fault->reason));
   }
-  QUERY(store, INSERT_SEAT, "iiidssdss", id, (int64_t)seat, trial->key.entries[seat], result->score,
-        text_string(&failures), result->fault ? text_string(&fault) : NULL,
-        result->cpu_s < 0 ? NAN : result->cpu_s, runs.data, log.data);
+  QUERY(store, INSERT_SEAT, "iiidssdssi", id, (int64_t)seat, trial->key.entries[seat],
+        result->score, text_string(&failures), result->fault ? text_string(&fault) : NULL,
+        result->cpu_s < 0 ? NAN : result->cpu_s, runs.data, log.data, twins_crc(text_span(&runs)));
   text_free(&failures);
   text_free(&runs);
   text_free(&fault);

@@ -3,7 +3,7 @@
 
 #include "server/results/query.h"
 
-#define INSERT_SEAT "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+#define INSERT_SEAT "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 
 /* A condition, and the five arguments that go with it. */
 #define HAS_KEY "map = ?1 AND seed = ?2 AND first_entry = ?3 AND second_entry = ?4 AND attempt = ?5"

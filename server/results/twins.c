@@ -6,8 +6,12 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-uint64_t twins_hash(int64_t map, int64_t seed, int seat, Span runs_json) {
-  uint64_t runs = crc32_z((uLong)seat, (const Bytef *)runs_json.data, runs_json.length);
+int64_t twins_crc(Span runs_json) {
+  return (int64_t)crc32_z(0, (const Bytef *)runs_json.data, runs_json.length);
+}
+
+uint64_t twins_hash(int64_t map, int64_t seed, int seat, int64_t runs_crc) {
+  uint64_t runs = (uint64_t)runs_crc * SEAT_LIMIT + (uint64_t)seat;
   return random_seeded(random_seeded((uint64_t)seed, (uint64_t)map).state, runs).state;
 }
 

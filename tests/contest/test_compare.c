@@ -114,8 +114,8 @@ TEST(bots_that_cannot_play_are_not_called_equal) {
   ASSERT_CONTAINS(neither.err, "there is nothing to compare");
   ASSERT_CONTAINS(arena_do("syrtis compare --bot ./old --bot random --seeds 1 noughts.json").out,
                   "./old ended each trial in a fault");
-  ASSERT_CONTAINS(arena_run("mkdir old && syrtis compare --bot old --bot field dash.json").err,
-                  "such as old/run");
+  ASSERT_CONTAINS(arena_run("mkdir empty && syrtis compare --bot empty --bot field dash.json").err,
+                  "add a script named run");
 }
 
 TEST(a_bot_that_crashes_now_and_then_is_not_equal) {
