@@ -11,8 +11,8 @@ SUBCOMMANDS := $(subst _,-,$(patsubst server/cli/%_command.c,%,$(wildcard server
 MAN_PAGES := syrtis syrtis-bot $(SUBCOMMANDS:%=syrtis-%)
 BUILT_PAGES := $(MAN_PAGES:%=$(BUILD)/man/%.1)
 DIST_NAME := syrtis-$(VERSION)
-DIST_FILES := $(wildcard Makefile README.md CHANGELOG.md LICENSE .clang-* client common docs maps scripts server \
-  tests)
+DIST_FILES := $(wildcard Makefile README.md CHANGELOG.md LICENSE .clang-* pyproject.toml client common docs \
+  examples maps scripts server tests)
 
 # docs/ keeps its place beside the README, so that their links hold.
 install_files = for file in $(1); do install -D -m 644 $$file "$(INSTALL_ROOT)/$(2)/$$file"; done

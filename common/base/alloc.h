@@ -1,6 +1,8 @@
-/* Allocation that never returns NULL: running out of memory ends the process with a message. */
+/* Allocation that never returns NULL: running out of memory ends the process with a message,
+ * unless the thread has an AllocGuard. */
 #pragma once
 
+#include <setjmp.h>
 #include <stddef.h>
 #include <stdlib.h>
 
@@ -18,3 +20,13 @@ __attribute__((returns_nonnull)) void *alloc_reserve(void *array, size_t *capaci
                                                      size_t size);
 __attribute__((returns_nonnull)) char *alloc_string(const char *string);
 __attribute__((returns_nonnull, format(printf, 1, 2))) char *alloc_format(const char *format, ...);
+
+/* For the library, which may not end its host. Between the two calls, running out of memory jumps
+ * to `escape`, which the caller sets with setjmp(). Whatever was half made is then lost. */
+typedef struct AllocGuard {
+  jmp_buf escape;
+  struct AllocGuard *outer;
+} AllocGuard;
+
+void alloc_guard_begin(AllocGuard *guard);
+void alloc_guard_end(const AllocGuard *guard);

@@ -116,6 +116,15 @@ bool map_import(const Importer *importer, Span text, const StringList *settings,
                         error);
 }
 
+bool map_keep_run(Map *map, int64_t run, Error *error) {
+  if (run < 1 || run > map->facts.runs)
+    return FAIL(error, "%s has no run %lld: its last is run %d", map->name, (long long)run,
+                map->facts.runs);
+  map->only_run = (int)run;
+  map->facts.runs = 1;
+  return true;
+}
+
 void map_free(Map *map) {
   if (!map)
     return;

@@ -21,7 +21,8 @@ typedef struct Map {
   Text source; /* with `files`, the whole map */
   MapFiles files;
   MapFacts facts;
-  void *data; /* the game's */
+  int only_run; /* counted from 1, after map_keep_run(); otherwise 0 */
+  void *data;   /* the game's */
   /* Set where the map came out of a recording, and used unless options say otherwise. */
   const Rules *recorded_rules;
   Seed recorded_seed;
@@ -35,5 +36,8 @@ bool map_generate(const Game *game, const char *style, uint64_t seed, const Stri
                   Text *source, Error *error);
 bool map_import(const Importer *importer, Span text, const StringList *settings, Text *source,
                 Error *error);
+
+/* Makes trials on a whole map play one of its runs alone, counted from 1. */
+bool map_keep_run(Map *map, int64_t run, Error *error);
 
 void map_free(Map *map);

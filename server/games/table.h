@@ -26,6 +26,11 @@ typedef struct RunResult {
 /* The time of the step being made, in ms since the run began. */
 int64_t table_now(const Table *table);
 
+/* How many runs the trial has, and which of them this is, counted from 0. They differ from the
+ * map's where one run is played alone. */
+int table_run_count(const Table *table);
+int table_run(const Table *table);
+
 /* Starts a message. Append its tokens with text_put_*(), then call table_send() or
  * table_prompt(), which add the ";". */
 Text *table_message(Table *table, int seat);

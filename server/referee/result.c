@@ -36,6 +36,8 @@ void result_line_add_json(Text *out, const ResultLine *line) {
     json_write_string(out, NULL, line->opponent);
     json_end_array(out);
   }
+  if (line->only_run)
+    json_write_integer(out, "run", line->only_run);
   if (line->attempt)
     json_write_integer(out, "attempt", line->attempt);
   json_write_number(out, "score", line->score);
@@ -62,6 +64,7 @@ void result_add_json(Text *out, const TrialSetup *setup, int seat, const SeatRes
                                      .rules = setup->rules->name,
                                      .seed = setup->seed,
                                      .seat = seat,
+                                     .only_run = map->only_run,
                                      .score = result->score,
                                      .cpu_s = result->cpu_s,
                                      .fault = result->fault ? result->fault->reason : NULL,

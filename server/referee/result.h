@@ -34,6 +34,7 @@ typedef struct ResultLine {
   const char *game, *map, *bot, *opponent, *rules;
   uint64_t seed;
   int seat;
+  int only_run; /* 0 if all were played */
   int64_t attempt;
   double score;
   double cpu_s; /* negative where it is not known */

@@ -17,6 +17,14 @@ int64_t table_now(const Table *table) {
   return table->now.time_ms;
 }
 
+int table_run_count(const Table *table) {
+  return table->setup.map->facts.runs;
+}
+
+int table_run(const Table *table) {
+  return table->now.run;
+}
+
 Text *table_message(Table *table, int seat) {
   table->seats[seat].message_start = table->seats[seat].output.length;
   return &table->seats[seat].output;

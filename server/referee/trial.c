@@ -71,7 +71,8 @@ static void start_run(Trial *trial) {
     mailbox_start_run(&table->seats[seat].mailbox, table->setup.rules->carries_commands);
   }
   trial->run_started = true;
-  table->game->start_run(trial->world, table->now.run);
+  int only_run = table->setup.map->only_run;
+  table->game->start_run(trial->world, only_run ? only_run - 1 : table->now.run);
 }
 
 static void step(Trial *trial) {

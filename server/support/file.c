@@ -2,9 +2,11 @@
 
 #include "common/base/alloc.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <libgen.h>
 #include <limits.h>
+#include <link.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -127,6 +129,10 @@ char *file_folder(const char *path) {
 char *file_beside_program(const char *relative) {
   char program[PATH_MAX] = ".";
   size_t size = sizeof program;
-  uv_exepath(program, &size);
+  static const char anchor;
+  struct link_map *holder = NULL;
+  dladdr1(&anchor, &(Dl_info){0}, (void **)&holder, RTLD_DL_LINKMAP);
+  if (!holder || !*holder->l_name || !realpath(holder->l_name, program))
+    uv_exepath(program, &size);
   return alloc_format("%s/%s", dirname(program), relative);
 }

@@ -33,5 +33,6 @@ bool file_is_regular(const char *path);
 char *file_stem(const char *path);
 char *file_folder(const char *path);
 
-/* `relative`, taken from the folder of the running program. The caller frees it. */
+/* `relative`, taken from the folder of the running program, or of the shared library if this code
+ * is in that. The caller frees it. */
 char *file_beside_program(const char *relative);

@@ -48,13 +48,7 @@ static bool take_mission(LanderPilot *pilot, Span tokens, Error *error) {
 }
 
 static void take_step(LanderPilot *pilot, const LanderTelemetry *telemetry) {
-  const LanderMission *mission = &pilot->mission;
-  if (mission->whole_numbers) {
-    lander_step(&mission->physics, &pilot->state, telemetry->asked, lander_step_seconds(mission));
-  } else {
-    lander_estimator_learn(&pilot->estimator, mission, &pilot->state, telemetry);
-    pilot->state = telemetry->state;
-  }
+  lander_estimator_follow(&pilot->estimator, &pilot->mission, &pilot->state, telemetry);
   pilot->step++;
   memmove(pilot->schedule, pilot->schedule + 1, sizeof pilot->schedule - sizeof *pilot->schedule);
   pilot->lead -= pilot->lead && pilot->step % LEAD_MEMORY == 0;

@@ -2,7 +2,7 @@
 
 #include "common/base/alloc.h"
 
-enum { STATE_DECIMALS = 5, MISSION_DECIMALS = 9 };
+enum { MISSION_DECIMALS = 9 };
 
 /* Beyond anything that a map can hold, and small enough to square safely. */
 static const double NUMBER_LIMIT = 1e12;
@@ -27,13 +27,13 @@ static void put_state(Text *out, const char *label, const LanderState *state, in
 }
 
 void lander_put_state(Text *out, const LanderState *state, bool whole_numbers) {
-  put_state(out, NULL, state, whole_numbers ? 0 : STATE_DECIMALS);
+  put_state(out, NULL, state, whole_numbers ? 0 : LANDER_STATE_DECIMALS);
 }
 
 void lander_put_telemetry(Text *out, const LanderTelemetry *telemetry, bool whole_numbers) {
   text_put_integer(out, telemetry->time_ms);
   lander_put_state(out, &telemetry->state, whole_numbers);
-  PUT(out, NULL, STATE_DECIMALS, telemetry->asked.tilt, telemetry->asked.power);
+  PUT(out, NULL, LANDER_STATE_DECIMALS, telemetry->asked.tilt, telemetry->asked.power);
   text_put_integer(out, telemetry->late_steps);
 }
 

@@ -5,6 +5,8 @@
 #include "common/base/text.h"
 #include "common/games/lander/mission.h"
 
+enum { LANDER_STATE_DECIMALS = 5 };
+
 typedef struct LanderTelemetry {
   int64_t time_ms;
   LanderState state;

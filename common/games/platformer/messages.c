@@ -21,7 +21,7 @@ static bool read_choice(Span *rest, const char *const *names, int *choice) {
   return false;
 }
 
-static void put_keys(Text *out, Keys keys) {
+void platformer_put_keys(Text *out, Keys keys) {
   for (int bit = 0; key_letters[bit]; bit++)
     if (keys >> bit & 1)
       text_add_char(out, key_letters[bit]);
@@ -94,7 +94,7 @@ void platformer_write_sighting(Text *out, const Level *level, const Sighting *si
   put_spot(out, (Spot){body->x, body->y});
   put_spot(out, (Spot){body->vx, body->vy});
   text_put_word(out, stance_names[body->stance]);
-  put_keys(out, sighting->keys);
+  platformer_put_keys(out, sighting->keys);
   for (int i = 0; i < sighting->part_count; i++) {
     const SeenPart *part = &sighting->parts[i];
     text_put_word(out, part->deadly ? "e" : "p");
@@ -151,7 +151,7 @@ void platformer_write_plan(Text *out, int run, const Route *route) {
       next++;
     if (next - first > 1)
       text_add_integer(out, next - first);
-    put_keys(out, route->keys[first]);
+    platformer_put_keys(out, route->keys[first]);
   }
   text_add_char(out, ';');
 }

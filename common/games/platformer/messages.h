@@ -9,6 +9,7 @@ enum { PLATFORMER_RUN_LIMIT = 100 };
 
 /* Letters of "lrudjs" in any order; "." or nothing for none. */
 bool platformer_read_keys(Span word, Keys *keys);
+void platformer_put_keys(Text *out, Keys keys);
 
 void platformer_write_level(Text *out, const Level *level, int runs);
 /* Fills and indexes the tiles of a zeroed level, which the caller frees either way. */

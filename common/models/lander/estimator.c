@@ -56,6 +56,16 @@ void lander_estimator_learn(LanderEstimator *estimator, const LanderMission *mis
   physics->wind = lander_sample_wind(physics, &sample);
 }
 
+void lander_estimator_follow(LanderEstimator *estimator, const LanderMission *mission,
+                             LanderState *state, const LanderTelemetry *after) {
+  if (mission->whole_numbers) {
+    lander_step(&mission->physics, state, after->asked, lander_step_seconds(mission));
+  } else {
+    lander_estimator_learn(estimator, mission, state, after);
+    *state = after->state;
+  }
+}
+
 bool lander_estimator_ready(const LanderEstimator *estimator, const LanderMission *mission) {
   enum { PATIENCE = 20 }; /* for a rocket that turns too slowly to be measured */
   return mission->disclosed || estimator->burning_steps >= PATIENCE ||

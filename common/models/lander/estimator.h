@@ -19,6 +19,10 @@ void lander_estimator_start(LanderEstimator *estimator, const LanderMission *mis
 void lander_estimator_learn(LanderEstimator *estimator, const LanderMission *mission,
                             const LanderState *before, const LanderTelemetry *after);
 
+/* The same, and moves `state` on. Where telemetry has whole numbers, `state` stays unrounded. */
+void lander_estimator_follow(LanderEstimator *estimator, const LanderMission *mission,
+                             LanderState *state, const LanderTelemetry *after);
+
 /* Whether the engine and the turning have both been seen at work. */
 bool lander_estimator_ready(const LanderEstimator *estimator, const LanderMission *mission);
 

@@ -9,7 +9,7 @@ void *platformer_open(const void *map, const Rules *rules, uint64_t seed, Table 
   PlatformerPlay *play = NEW(PlatformerPlay, 1);
   play->map = map;
   play->table = table;
-  platformer_write_level(table_message(table, 0), &play->map->level, play->map->runs);
+  platformer_write_level(table_message(table, 0), &play->map->level, table_run_count(table));
   table_send(table, 0);
   return play;
 }
@@ -23,8 +23,9 @@ void platformer_close(void *context) {
 }
 
 void platformer_start_run(void *context, int run) {
+  (void)run;
   PlatformerPlay *play = context;
-  play->run = run;
+  play->run = table_run(play->table);
   platformer_world_reset(&play->world, play->map);
   play->held = 0;
   platformer_route_copy(&play->plan, &play->next_plan);

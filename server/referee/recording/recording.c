@@ -43,6 +43,7 @@ static bool read_header(Recording *recording, Error *error) {
   recording->turn_based = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(header, "turn_based"));
   const char *seed = line_string(header, "seed");
   line_integer(header, "rules_version", 1, INT_MAX, &recording->rules_version);
+  line_integer(header, "only_run", 1, INT_MAX, &recording->only_run);
   if (version && recording->program && recording->game && recording->map_name && recording->rules &&
       read_labels(recording) && seed && seed_parse(seed, &recording->seed) &&
       line_integer(header, "latency_ms", 0, LATENCY_LIMIT_MS, &recording->latency_ms))

@@ -21,6 +21,7 @@ typedef struct Recording {
   uint64_t seed;
   bool lockstep, turn_based;
   int64_t latency_ms;
+  int64_t only_run;      /* 0 if all the map's runs were played */
   int64_t rules_version; /* 0 in those of Syrtis 0.1.0, which played version 1 */
 } Recording;
 

@@ -26,6 +26,8 @@ static void add_header(Text *out, const TrialSetup *setup) {
   json_write_bool(out, "turn_based", map->game->turn_based);
   json_write_integer(out, "latency_ms", setup->latency_ms);
   json_write_integer(out, "runs", map->facts.runs);
+  if (map->only_run)
+    json_write_integer(out, "only_run", map->only_run);
   json_begin_array(out, "bots");
   for (int seat = 0; seat < map->facts.seats; seat++)
     json_write_string(out, NULL, setup->labels[seat] ? setup->labels[seat] : "");

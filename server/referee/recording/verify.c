@@ -196,7 +196,8 @@ bool recording_verify(const Recording *recording, Error *error) {
   /* Syrtis 0.1.0 took the system's trigonometry, whose last bits decide a chaotic trial. */
   trig_use_system(!recording->rules_version);
   Map *map = recording_map(recording, error);
-  bool agrees = map && verify_on(recording, map, error);
+  bool agrees = map && (!recording->only_run || map_keep_run(map, recording->only_run, error)) &&
+                verify_on(recording, map, error);
   trig_use_system(false);
   if (!map)
     return false;

@@ -1,0 +1,126 @@
+/* Predictions are the server's own worlds, on a map of estimated constants and a steady wind. */
+#include "common/models/lander/estimator.h"
+#include "server/games/lander/world.h"
+#include "server/library/games/lander/senses.h"
+
+typedef struct Mind {
+  LanderChart chart;
+  LanderEstimator estimator;
+  LanderTelemetry telemetry;
+  LanderState state; /* unrounded, also where telemetry is not */
+  Vec velocity_before;
+  LanderMap believed; /* borrows from the chart */
+} Mind;
+
+static bool take_telemetry(Mind *mind, Span tokens, Error *error) {
+  const LanderMission *mission = &mind->chart.mission;
+  LanderTelemetry before = mind->telemetry, *now = &mind->telemetry;
+  if (!lander_read_telemetry(tokens, now, error))
+    return false;
+  bool follows = now->time_ms == before.time_ms + mission->step_ms;
+  if (!follows && (now->time_ms || before.time_ms))
+    return FAIL(error, "the `T` message for %lld ms is out of turn", (long long)now->time_ms);
+  if (follows)
+    lander_estimator_follow(&mind->estimator, mission, &mind->state, now);
+  mind->velocity_before = (follows ? &before : now)->state.velocity;
+  return true;
+}
+
+static bool receive(void *context, Span message, Error *error) {
+  Mind *mind = context;
+  Span kind = span_word(&message);
+  if (!span_is(kind, "I"))
+    return !span_is(kind, "T") || take_telemetry(mind, message, error);
+  if (!lander_chart_read(&mind->chart, message, error))
+    return false;
+  lander_estimator_start(&mind->estimator, &mind->chart.mission);
+  mind->state = mind->chart.mission.start;
+  return true;
+}
+
+static void release(void *mind) {
+  lander_mission_free(&((Mind *)mind)->chart.mission);
+}
+
+static void observe(const void *context, float *observation) {
+  const Mind *mind = context;
+  lander_sense(&mind->chart, mind->telemetry.time_ms, &mind->telemetry.state, mind->velocity_before,
+               observation);
+}
+
+static void command(void *context, const double *action, Text *commands) {
+  const Mind *mind = context;
+  LanderControls controls = lander_controls_for(&mind->chart.mission, action);
+  text_put_word(commands, "set");
+  text_add_decimal(commands, controls.tilt, LANDER_ACTION_DECIMALS);
+  text_add_char(commands, ' ');
+  text_add_decimal(commands, controls.power, LANDER_ACTION_DECIMALS);
+  text_add_char(commands, ';');
+}
+
+/* Telemetry cannot tell the mass, so forces are given for each kg at the start. */
+static void constants(const void *context, double *values) {
+  const Mind *mind = context;
+  const LanderPhysics *physics = &mind->estimator.physics;
+  double mass = lander_mass(physics, mind->chart.mission.start.fuel);
+  const double known[] = {physics->thrust / mass, 1 - physics->dry_mass / mass,
+                          physics->fuel_flow,     physics->turn_rate,
+                          physics->turn_lag,      physics->power_rate,
+                          physics->drag / mass,   physics->wind};
+  memcpy(values, known, sizeof known);
+}
+
+static void ground(const void *context, Things *things) {
+  const LanderMission *mission = &((const Mind *)context)->chart.mission;
+  for (size_t i = 0; i < mission->outline_count; i++)
+    things_add(things, 'g', mission->outline[i], 0);
+  for (const LanderPad *pad = mission->pads; pad < mission->pads + mission->pad_count; pad++)
+    things_add(things, 'p', (Vec){(pad->left + pad->right) / 2, pad->y},
+               (pad->right - pad->left) / 2);
+}
+
+static void begin(void *context, size_t steps, void *prediction) {
+  (void)steps;
+  Mind *mind = context;
+  mind->believed = (LanderMap){.mission = mind->chart.mission, .gust_period = 1};
+  mind->believed.mission.physics = mind->estimator.physics;
+  *(LanderWorld *)prediction = (LanderWorld){
+      .time_ms = mind->telemetry.time_ms, .physics = mind->estimator.physics, .state = mind->state};
+}
+
+static bool advance(const void *context, void *prediction, const double *action) {
+  const LanderMap *map = &((const Mind *)context)->believed;
+  return lander_world_step(prediction, map, lander_controls_for(&map->mission, action));
+}
+
+static void report(const void *mind, const void *prediction, double *row) {
+  (void)mind;
+  const LanderWorld *world = prediction;
+  const LanderState *state = &world->state;
+  const double values[] = {world->outcome == LANDER_FLYING   ? RESULT_OPEN
+                           : world->outcome == LANDER_LANDED ? RESULT_SUCCEEDED
+                                                             : RESULT_FAILED,
+                           (double)world->time_ms,
+                           state->position.x,
+                           state->position.y,
+                           state->velocity.x,
+                           state->velocity.y,
+                           state->fuel,
+                           state->controls.tilt,
+                           state->controls.power};
+  memcpy(row, values, sizeof values);
+}
+
+const ModelAdapter lander_model = {
+    .size = sizeof(Mind),
+    .receive = receive,
+    .release = release,
+    .observe = observe,
+    .command = command,
+    .constants = constants,
+    .ground = ground,
+    .prediction_size = sizeof(LanderWorld),
+    .begin = begin,
+    .advance = advance,
+    .report = report,
+};

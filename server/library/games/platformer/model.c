@@ -1,0 +1,131 @@
+/* Predictions are attempts by the real rules, on the level as the built-in bots believe it. */
+#include "common/models/platformer/belief.h"
+#include "server/library/games/platformer/senses.h"
+
+typedef struct Mind {
+  Belief belief;
+  PlatformerChart chart;
+  Sighting sighting;
+  Spot parts_before[LEVEL_PART_LIMIT];
+} Mind;
+
+static bool take_sighting(Mind *mind, Span rest, Error *error) {
+  Sighting *sighting = &mind->sighting;
+  if (!platformer_believe_sighting(&mind->belief, rest, error))
+    return false;
+  const Sighting before = *sighting;
+  platformer_read_sighting(rest, &mind->belief.level, sighting);
+  for (int i = 0; i < sighting->part_count; i++)
+    mind->parts_before[i] = (sighting->frame ? &before : sighting)->parts[i].spot;
+  return true;
+}
+
+static bool receive(void *context, Span message, Error *error) {
+  Mind *mind = context;
+  Span kind = span_word(&message);
+  if (span_is(kind, "E"))
+    mind->belief.running = false;
+  if (!span_is(kind, "I"))
+    return !span_is(kind, "T") || take_sighting(mind, message, error);
+  if (!platformer_believe_level(&mind->belief, message, error))
+    return false;
+  platformer_chart_make(&mind->chart, &mind->belief.level);
+  return true;
+}
+
+static void release(void *context) {
+  Mind *mind = context;
+  platformer_chart_free(&mind->chart);
+  platformer_level_free(&mind->belief.level);
+}
+
+static void observe(const void *context, float *observation) {
+  const Mind *mind = context;
+  platformer_sense(&mind->chart, &mind->sighting, mind->parts_before, &mind->belief.now.purse,
+                   observation);
+}
+
+static void command(void *mind, const double *action, Text *commands) {
+  (void)mind;
+  text_add_char(commands, '=');
+  platformer_put_keys(commands, platformer_keys_for(action));
+  text_add_char(commands, ';');
+}
+
+static void constants(const void *mind, double *values) {
+  const Movement *movement = &((const Mind *)mind)->belief.level.movement;
+  const double known[] = {movement->speed,      top_speed(movement), movement->acceleration,
+                          movement->gravity,    movement->jump,      movement->variable_jump,
+                          movement->double_jump};
+  memcpy(values, known, sizeof known);
+}
+
+static void add_spot(Things *things, char kind, Spot spot, int size) {
+  things_add(things, kind, (Vec){spot.x, spot.y}, size);
+}
+
+static void ground(const void *context, Things *things) {
+  const Mind *mind = context;
+  const Level *level = &mind->belief.level;
+  for (int row = 0; row < level->rows; row++) {
+    for (int column = 0; column < level->columns; column++) {
+      char tile = platformer_tile(level, column, row);
+      if (tile != TILE_EMPTY && tile != TILE_COIN)
+        add_spot(things, tile, (Spot){column * TILE, row * TILE}, TILE);
+    }
+  }
+  for (int i = 0; i < level->coin_count; i++)
+    if (!mind->belief.now.purse.taken[i])
+      add_spot(things, TILE_COIN, level->coins[i], TILE);
+  for (int i = 0; i < mind->sighting.part_count; i++) {
+    const SeenPart *part = &mind->sighting.parts[i];
+    add_spot(things, part->deadly ? 'e' : 'p', part->spot, part->width);
+  }
+  if (level->goal == GOAL_CATCH)
+    add_spot(things, 't', mind->sighting.target, level->body_width);
+}
+
+static void begin(void *mind, size_t steps, void *prediction) {
+  (void)steps;
+  *(Attempt *)prediction = ((Mind *)mind)->belief.now;
+}
+
+static bool advance(const void *mind, void *prediction, const double *action) {
+  return platformer_play_frame(&((const Mind *)mind)->belief.level, prediction,
+                               platformer_keys_for(action));
+}
+
+static void report(const void *context, const void *prediction, double *row) {
+  const Mind *mind = context;
+  const Level *level = &mind->belief.level;
+  const Attempt *attempt = prediction;
+  const Body *body = &attempt->body;
+  bool lost = attempt->fate != FATE_ALIVE || attempt->frame >= level->frame_limit;
+  Spot target = level->goal == GOAL_CATCH ? target_at(level, attempt->frame) : (Spot){0};
+  const double values[] = {attempt->won ? RESULT_SUCCEEDED
+                           : lost       ? RESULT_FAILED
+                                        : RESULT_OPEN,
+                           (double)attempt->frame * FRAME_MS,
+                           body->x,
+                           body->y,
+                           body->vx,
+                           body->vy,
+                           body->stance,
+                           attempt->purse.count,
+                           platformer_errand(&mind->chart, body, &attempt->purse, target).tiles};
+  memcpy(row, values, sizeof values);
+}
+
+const ModelAdapter platformer_model = {
+    .size = sizeof(Mind),
+    .receive = receive,
+    .release = release,
+    .observe = observe,
+    .command = command,
+    .constants = constants,
+    .ground = ground,
+    .prediction_size = sizeof(Attempt),
+    .begin = begin,
+    .advance = advance,
+    .report = report,
+};

@@ -1,0 +1,94 @@
+#include "common/games/rover/score.h"
+#include "server/games/rover/world.h"
+#include "server/library/games/rover/senses.h"
+
+enum { DRIVING, HOME, CRATER, KILLED, TIMEOUT };
+static const char *const outcomes[] = {"driving", "home", "crater", "killed", "timeout"};
+static const char *const columns[] = {"result", "time_ms",   "x",       "y",         "heading",
+                                      "speed",  "turn_rate", "bounces", "clearance", "martian_gap"};
+
+/* The tables are `I`, as a bot reads it. */
+static void prepare(Site *site) {
+  const RoverMap *map = site->map;
+  Text told = {0};
+  rover_put_init(&told, &(RoverInit){{map->size, map->size}, map->time_limit_ms, map->rover});
+  site->tables = NEW(RoverMessage, 1);
+  site->state_size = rover_world_size(map);
+  site->scratch_size = rover_observation_size(map);
+  rover_message_parse(site->tables, text_span(&told), &(Error){0});
+  text_free(&told);
+}
+
+static void reset(const Site *site, void *state, uint64_t seed, int run) {
+  rover_world_reset(state, site->map, *(const RoverRuleSet *)site->rules->detail, seed, run);
+  rover_world_step(state, site->map, (RoverControls){0});
+}
+
+static bool step(const Site *site, void *state, const double *actions, SyrtisStatus *status) {
+  const RoverMap *map = site->map;
+  RoverWorld *world = state;
+  bool goes_on = rover_world_step(world, map, rover_controls_for(actions));
+  status->time_ms = world->time_ms;
+  if (goes_on)
+    return true;
+  status->outcome = world->ending == ROVER_ARRIVED  ? HOME
+                    : world->ending == ROVER_FELL   ? CRATER
+                    : world->ending == ROVER_KILLED ? KILLED
+                                                    : TIMEOUT;
+  status->scores[0] = (double)rover_run_score(map->time_limit_ms, world->ending, world->time_ms);
+  status->success = status->outcome == HOME;
+  status->truncated = status->outcome == TIMEOUT;
+  return false;
+}
+
+/* Dying costs as much as all the time, so it never pays to end a run that way. */
+static double value(const Site *site, const void *state) {
+  const RoverMap *map = site->map;
+  const RoverWorld *world = state;
+  bool died = world->ending == ROVER_FELL || world->ending == ROVER_KILLED;
+  double spent = died ? 2 : (double)world->time_ms / greater((double)map->time_limit_ms, 1);
+  return 3 * (world->ending == ROVER_ARRIVED) - spent -
+         vec_length(world->rover.position) * (1 / ROVER_FAR);
+}
+
+static void observe(const Site *site, const void *state, int seat, void *scratch,
+                    float *observation) {
+  (void)seat;
+  RoverObservation seen = rover_world_observe(state, site->map, scratch);
+  RoverMessage telemetry = *(const RoverMessage *)site->tables;
+  telemetry.time_ms = seen.time_ms;
+  telemetry.controls = seen.controls;
+  telemetry.body = rover_printed_body(&seen.rover);
+  telemetry.objects = (RoverObject *)seen.objects; /* they lie in the scratch */
+  telemetry.object_count = seen.object_count;
+  for (size_t i = 0; i < seen.object_count; i++) {
+    RoverObject *object = &telemetry.objects[i];
+    object->centre = rover_printed_position(object->centre);
+    if (object->kind == ROVER_MARTIAN) {
+      object->heading = as_printed(object->heading, ROVER_ANGLE_DECIMALS);
+      object->speed = as_printed(object->speed, ROVER_LENGTH_DECIMALS);
+    } else {
+      object->radius = as_printed(object->radius, ROVER_LENGTH_DECIMALS);
+    }
+  }
+  rover_sense(&telemetry, observation);
+}
+
+const Adapter rover_adapter = {
+    .game = {.name = "rover",
+             .seats = 1,
+             .observation_size = ROVER_OBSERVATION_SIZE,
+             .action_size = 2,
+             .action_choices = {ROVER_PEDALS, ROVER_STEERINGS},
+             .outcomes = NAMES(outcomes),
+             .columns = NAMES(columns),
+             .constants = NAMES(rover_constant_names)},
+    .steps_per_map = 8000,
+    .prepare = prepare,
+    .release = free,
+    .reset = reset,
+    .step = step,
+    .value = value,
+    .observe = observe,
+    .model = &rover_model,
+};
