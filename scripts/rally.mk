@@ -3,3 +3,14 @@ ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
 $(call objects,client/bots/rally/rollout_avx2.c): private COMPILE += -mavx2
 $(call objects,client/bots/rally/rollout_avx512.c): private COMPILE += -mavx512dq
 endif
+
+# Fits the champion's network anew, to RACES races that it plays against itself.
+RACES ?= 2000
+.PHONY: rally-network
+rally-network: $(BUILD)/training/rally_network
+	$< $(RACES) > $(BUILD)/training/network.c
+	cp $(BUILD)/training/network.c client/bots/rally/network.c
+
+$(BUILD)/training/%: $(BUILD)/obj/tests/training/%.o $(BUILD)/everything.a
+	@mkdir -p $(@D)
+	$(LINK) -o $@ $^ $(SERVER_LIBS)

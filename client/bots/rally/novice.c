@@ -9,11 +9,9 @@ static const double SIGHT = 25, OBSTACLE_ROOM = 2;                       /* metr
 static const double SOFT_ERROR = 4, HARD_ERROR = 25, BRAKING_ERROR = 60; /* degrees */
 static const double TURNING_SPEED = 8;
 
-/* The beacon, or a point beside the nearest obstacle on the way: a rover that falls starts again
+/* The target, or a point beside the nearest obstacle on the way: a rover that falls starts again
  * from the same spot, so one that only steered at the beacon would fall for ever. */
-static Vec target_of(const RallyCourse *course, const RallyRover *rover) {
-  Vec from = rover->body.position;
-  Vec target = course->beacons[rover->next];
+static Vec target_of(const RallyCourse *course, Vec from, Vec target) {
   Vec way = vec_unit(vec_sub(target, from));
   double nearest = lesser(SIGHT, vec_distance(from, target));
   for (int i = 0; i < course->obstacle_count; i++) {
@@ -30,7 +28,8 @@ static Vec target_of(const RallyCourse *course, const RallyRover *rover) {
   return target;
 }
 
-static RoverControls steer_at(const RoverBody *body, Vec target) {
+RoverControls rally_novice_steer(const RallyCourse *course, const RoverBody *body, Vec goal) {
+  Vec target = target_of(course, body->position, goal);
   double error = wrap_degrees(vec_degrees(vec_sub(target, body->position)) - body->heading);
   int notches = (fabs(error) > SOFT_ERROR) + (fabs(error) > HARD_ERROR);
   bool brakes = fabs(error) > BRAKING_ERROR && body->speed > TURNING_SPEED;
@@ -51,7 +50,8 @@ static bool receive(void *bot, Span text, Link *link, Error *error) {
   RoverControls controls[RALLY_TEAM_SIZE];
   for (int i = 0; i < RALLY_TEAM_SIZE; i++) {
     const RallyRover *rover = &message->race.rovers[i];
-    controls[i] = steer_at(&rover->body, target_of(&message->course, rover));
+    controls[i] =
+        rally_novice_steer(&message->course, &rover->body, message->course.beacons[rover->next]);
   }
   rally_put_drive(&link->out, controls);
   return true;

@@ -1,11 +1,10 @@
 /* Searches for the next controls of both rovers. Start with {0} and a seeded `random`. */
 #pragma once
 
-#include "client/bots/rally/rollout.h"
-#include "common/base/random.h"
+#include "client/bots/rally/plan.h"
 #include "common/games/rover/controls.h"
 
-enum { PLANNER_SCENARIOS = 8 };
+enum { PLANNER_SCENARIOS = 32 };
 
 typedef struct TeamPlan {
   RoverPlan rovers[2];
@@ -17,7 +16,7 @@ typedef struct Planner {
   TeamPlan scenarios[PLANNER_SCENARIOS]; /* what the other team might do */
   int next_scenario;                     /* to be improved */
   int64_t tick;                          /* at which the plans start */
-  double credit[2];                      /* batches that are paid for but not yet rolled out */
+  double credit;                         /* batches that are allowed but not yet rolled out */
 } Planner;
 
 /* `tick` counts the race's `T`s. `batches` is the work to do, on average. */

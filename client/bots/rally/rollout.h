@@ -5,22 +5,23 @@
 #include "client/bots/rally/route.h"
 
 enum { ROLLOUT_ROVERS = 4, ROLLOUT_BATCH = 16, ROLLOUT_PATCHES = 2 };
-enum { PLAN_TICKS = 48, SCENE_LEGS = 5, SCENE_HAZARDS = 24 };
+enum { PLAN_TICKS = 24, SCENE_LEGS = 5, SCENE_HAZARDS = 24 };
 #define PLAN_TICK_S 0.1F
+#define STEERING_GAIN 4.0F /* the turn rate wanted for each radian of heading error */
 
-/* What a rover does for a tick, as a change to what its role's reflex would do. */
-typedef struct Deed {
-  float manual; /* 1 leaves the reflex's steering out, 0 keeps it */
-  float turn;   /* added to the reflex's heading error */
-  float pedal;  /* -1 brakes, 1 accelerates, 0 leaves it to the reflex */
-} Deed;
+/* What a rover does for a tick, as a change to what its role's policy would do. */
+typedef struct Action {
+  float manual; /* 1 leaves the policy's steering out, 0 keeps it */
+  float turn;   /* added to the policy's heading error */
+  float pedal;  /* -1 brakes, 1 accelerates, 0 leaves it to the policy */
+} Action;
 
-/* {0} drives by reflex. */
+/* {0} drives by its policy. */
 typedef struct RoverPlan {
-  Deed deeds[PLAN_TICKS];
+  Action actions[PLAN_TICKS];
 } RoverPlan;
 
-/* For each variation, a deed that replaces the plan's from tick `from` to just before `to`. */
+/* For each variation, an action that replaces the plan's from tick `from` to just before `to`. */
 typedef struct Patch {
   float from[ROLLOUT_BATCH], to[ROLLOUT_BATCH];
   float manual[ROLLOUT_BATCH], turn[ROLLOUT_BATCH], pedal[ROLLOUT_BATCH];
@@ -67,9 +68,9 @@ typedef struct RaceScene {
   const Routes *routes;
   bool alone; /* only the time of the own rovers counts */
   SceneRover rovers[ROLLOUT_ROVERS];
-  int leaders[2]; /* of each team, the rover that is nearer to the finish */
+  int leaders[2];   /* of each team, the rover that is nearer to the finish */
   bool contends[2]; /* the team's second is close behind its leader */
-  int fine_ticks; /* that are stepped singly; later ones go in pairs */
+  int fine_ticks;   /* that are stepped singly; later ones go in pairs */
   int ticks;
 } RaceScene;
 

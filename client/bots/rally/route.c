@@ -142,7 +142,8 @@ static void fill_cells(Routes *routes, const Graph *graph, View *view) {
         const Corner *corner = &graph->corners[corner_to_head_for(view, graph, beacon)];
         routes->waypoints[beacon * ROUTE_CELLS + cell] =
             packed(vec_sub(corner->position, course->beacons[beacon]), routes->waypoint_unit);
-        routes->onward[beacon * ROUTE_CELLS + cell] = (float)corner->distances[beacon];
+        routes->onward[beacon * ROUTE_CELLS + cell] =
+            (int32_t)lesser(corner->distances[beacon] / routes->waypoint_unit, INT32_MAX);
       }
     }
   }

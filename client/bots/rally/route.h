@@ -11,9 +11,9 @@ typedef struct Routes {
   /* The point to head for, from the beacon: x in the upper half and y in the lower, as signed
    * multiples of `waypoint_unit`. It is 0 where the beacon is in sight. */
   int32_t waypoints[RALLY_BEACON_LIMIT * ROUTE_CELLS];
-  float onward[RALLY_BEACON_LIMIT * ROUTE_CELLS]; /* metres from that point to the beacon */
-  double legs[RALLY_BEACON_LIMIT];                /* metres to each beacon from the one before */
-  Vec exits[RALLY_BEACON_LIMIT];                  /* the direction in which to leave each */
+  int32_t onward[RALLY_BEACON_LIMIT * ROUTE_CELLS]; /* from there to the beacon, in those units */
+  double legs[RALLY_BEACON_LIMIT];                  /* metres to each beacon from the one before */
+  Vec exits[RALLY_BEACON_LIMIT];                    /* the direction in which to leave each */
 } Routes;
 
 void routes_make(Routes *routes, const RallyCourse *course);

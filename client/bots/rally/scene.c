@@ -5,6 +5,9 @@
 
 /* Longer races are judged as if they ended after this many more beacons. */
 enum { MOST_LEGS_LEFT = 24 };
+static const float HEAD_START_S = 0.5F;
+static const float CONTENDING_S = 3; /* a second rover within this of its leader is still racing */
+static const double CRATER_MARGIN = 0.3;
 
 static Leg leg_to(const RallyCourse *course, const Routes *routes, int beacon) {
   return (Leg){.x = (float)course->beacons[beacon].x,
@@ -29,8 +32,8 @@ static void list_legs(SceneRover *listed, const RaceScene *scene, const RallyCou
     if (i < SCENE_LEGS)
       listed->legs[i] = leg;
     Vec way = vec_unit(rally_leg(course, beacon));
-    Corner corner =
-        far_corner(scene, pair_of((float)way.x, (float)way.y), pair_of(leg.out_x, leg.out_y));
+    Corner corner = far_corner(scene, lane_vec_of((float)way.x, (float)way.y),
+                               lane_vec_of(leg.out_x, leg.out_y));
     rest_s += ((float)routes->legs[beacon] - corner.cut[0] +
                corner.turns[0] * scene->max_speed / scene->hard_turn) /
               scene->max_speed;
@@ -46,7 +49,7 @@ static void list_hazards(SceneRover *listed, const RaceScene *scene, const Rally
     double reach = rally_obstacle_reach(course, obstacle);
     double gap = vec_distance(rover->body.position, obstacle->centre) - reach;
     /* A rover that is already within the margin must not take itself for lost. */
-    double margin = crater && own ? clamp(gap / 2, 0, tuning.crater_margin) : 0;
+    double margin = crater && own ? clamp(gap / 2, 0, CRATER_MARGIN) : 0;
     Hazard hazard = {(float)obstacle->centre.x, (float)obstacle->centre.y, (float)(reach + margin),
                      (float)((gap - 1) / scene->max_speed), crater};
     int place = listed->hazard_count;
@@ -59,25 +62,31 @@ static void list_hazards(SceneRover *listed, const RaceScene *scene, const Rally
   }
 }
 
-static void assign_roles(RaceScene *scene) {
-  Runner runners[RALLY_ROVERS];
+static void assign_roles(RaceScene *scene, const RallyRace *race) {
+  RoverLanes runners[RALLY_ROVERS];
   Lanes finishes_s[RALLY_ROVERS];
   for (int i = 0; i < RALLY_ROVERS; i++) {
     runner_place(&runners[i], &scene->rovers[i]);
-    finishes_s[i] = finish_time(scene, &runners[i], 0);
+    finishes_s[i] = free_run(scene, &runners[i], 0).finish_s;
   }
   for (int team = 0; team < RALLY_SEATS; team++) {
     int first = team * RALLY_TEAM_SIZE;
     float gap_s = finishes_s[first + 1][0] - finishes_s[first][0];
-    scene->leaders[team] = first + (gap_s < 0);
-    scene->contends[team] = fabsf(gap_s) < tuning.swap_s;
+    /* The second rover starts as the racer, for a person may be driving the first. */
+    bool starting = !team && !race->rovers[0].passed;
+    scene->leaders[team] = first + (gap_s < (starting ? HEAD_START_S : 0));
+    scene->contends[team] = fabsf(gap_s) < CONTENDING_S;
   }
   for (int team = 0; team < RALLY_SEATS; team++) {
     int racer = scene->leaders[!team];
     int second = scene->leaders[team] ^ 1;
-    Runner *runner = &runners[second];
+    RoverLanes *runner = &runners[second];
     choose_station(scene, runner, &scene->rovers[racer], &runners[racer], finishes_s[racer], 0);
-    scene->rovers[second].station = (Leg){.x = runner->station.x[0], .y = runner->station.y[0], .out_x = runner->front.x[0], .out_y = runner->front.y[0], .first_cell = runner->station_cell[0]};
+    scene->rovers[second].station = (Leg){.x = runner->station.x[0],
+                                          .y = runner->station.y[0],
+                                          .out_x = runner->front.x[0],
+                                          .out_y = runner->front.y[0],
+                                          .first_cell = runner->station_cell[0]};
     /* An opponent whose second keeps up with its leader is racing with both. */
     scene->rovers[second].blocks = !team || !scene->contends[team];
   }
@@ -116,7 +125,7 @@ void race_scene_make(RaceScene *scene, const RallyCourse *course, const Routes *
     list_legs(&scene->rovers[i], scene, course, rover, last);
     list_hazards(&scene->rovers[i], scene, course, rover, i < RALLY_TEAM_SIZE);
   }
-  assign_roles(scene);
+  assign_roles(scene, race);
 }
 
 void race_scene_forget_rivals(RaceScene *scene) {

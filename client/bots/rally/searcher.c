@@ -6,7 +6,7 @@
 #include "common/models/rally/tracker.h"
 
 /* Batches of rollouts for each `T`, at an effort of 1. */
-static const double CHAMPION_BATCHES = 256, RACER_BATCHES = 16;
+static const double CHAMPION_BATCHES = 128, RACER_BATCHES = 16;
 
 typedef struct Searcher {
   bool alone; /* it plans as if the other team were not there */

@@ -5,6 +5,7 @@
 /* A person may have taken the first rover's controls, so the second is the one to trust. */
 enum { TRUSTED = 1 };
 enum { LONGEST_OUTLOOK_MS = 1000 };
+static const double AGREEMENT = 0.02;
 
 static void start(RallyTracker *tracker, const RallyCourse *course) {
   tracker->course = *course;
@@ -50,8 +51,11 @@ static void observe(RallyTracker *tracker, RallyRace seen) {
   tracker->has_race = true;
   const RoverEstimator *trusted = &tracker->estimators[TRUSTED];
   tracker->course.vehicle = trusted->vehicle;
-  if (!trusted->knows_brake)
-    tracker->course.vehicle.brake = tracker->estimators[!TRUSTED].vehicle.brake;
+  /* A racer seldom brakes. An estimator that has been misled will have the acceleration wrong too.
+   */
+  const RoverVehicle *other = &tracker->estimators[!TRUSTED].vehicle;
+  if (!trusted->knows_brake && fabs(other->accel / trusted->vehicle.accel - 1) < AGREEMENT)
+    tracker->course.vehicle.brake = other->brake;
 }
 
 void rally_tracker_receive(RallyTracker *tracker, const RallyMessage *message) {

@@ -11,7 +11,9 @@
 #include <immintrin.h>
 #endif
 
-#if defined(WIDE_LANES) && defined(__AVX512F__)
+#if defined(SINGLE_LANE)
+enum { LANE_COUNT = 1 };
+#elif defined(WIDE_LANES) && defined(__AVX512F__)
 enum { LANE_COUNT = 16 };
 #define LANES_INTRINSIC(name) _mm512_##name
 #elif defined(WIDE_LANES) && defined(__AVX2__)
@@ -38,7 +40,9 @@ static inline Lanes lanes_pick(LaneMask mask, Lanes yes, Lanes no) {
 }
 
 static inline bool lanes_any(LaneMask mask) {
-#if defined(WIDE_LANES) && defined(__AVX512F__)
+#if defined(SINGLE_LANE)
+  return mask[0];
+#elif defined(WIDE_LANES) && defined(__AVX512F__)
   return _mm512_test_epi32_mask((__m512i)mask, (__m512i)mask);
 #elif defined(WIDE_LANES) && defined(__AVX2__)
   return _mm256_movemask_ps((__m256)mask);
