@@ -70,7 +70,8 @@ static bool send_output(Session *session) {
                   "the bot is not reading: more than the limit of 1 MB of messages waits for it");
     }
   }
-  trial_forfeit(trial);
+  if (!session->lockstep)
+    trial_forfeit(trial);
   bool sent = false;
   for (int seat = 0; seat < session->seats; seat++) {
     Connection *connection = session->lines[seat].connection;
@@ -226,7 +227,7 @@ static void check_deadlines(Session *session, uint64_t now_ns) {
         session->worst_delay_ns = now_ns - line->deadline_ns;
     }
   }
-  trial_forfeit(session->trial);
+  trial_receive(session->trial, 0, span_of(""));
 }
 
 static void make_due_steps(Session *session, uint64_t now_ns) {

@@ -97,12 +97,13 @@ static void step(Trial *trial) {
 
 void trial_blame(Trial *trial, int seat, const char *outcome, const char *reason) {
   Table *table = &trial->table;
-  if (table->ended)
+  if (table->ended || table->seats[seat].blame)
     return;
   table_announce(
       table,
       (TrialEvent){.kind = TRIAL_FAULT, .seat = seat, .outcome = outcome, .text = span_of(reason)});
   table_blame(table, seat, outcome, reason);
+  table->seats[seat].awaited = false;
 }
 
 void trial_forfeit(Trial *trial) {
@@ -117,7 +118,7 @@ void trial_fault(Trial *trial, int seat, const char *outcome, const char *reason
 static bool flood(Trial *trial, int seat, int limit, const char *what) {
   char reason[RUN_REASON_SIZE];
   snprintf(reason, sizeof reason, "flood: the bot sent more than the limit of %d %s", limit, what);
-  trial_fault(trial, seat, FAULT_FLOOD, reason);
+  trial_blame(trial, seat, FAULT_FLOOD, reason);
   return false;
 }
 
@@ -158,7 +159,7 @@ static void take_message(Table *table, int index, Span message) {
 static void take_messages(Trial *trial, int index) {
   Table *table = &trial->table;
   Seat *seat = &table->seats[index];
-  while (!table->ended && (seat->awaited || !table->setup.lockstep)) {
+  while (!seat->blame && (seat->awaited || !table->setup.lockstep)) {
     Span message;
     if (mailbox_take_message(&seat->mailbox, &message)) {
       if (within_limits(trial, index, message))
@@ -166,7 +167,7 @@ static void take_messages(Trial *trial, int index) {
     } else if (mailbox_unread(&seat->mailbox) > MESSAGE_SIZE_LIMIT) {
       flood(trial, index, MESSAGE_SIZE_LIMIT, "bytes in one message");
     } else if (seat->hung_up) {
-      trial_fault(trial, index, FAULT_DISCONNECTED, "the bot disconnected");
+      trial_blame(trial, index, FAULT_DISCONNECTED, "the bot disconnected");
     } else {
       return;
     }
@@ -186,7 +187,10 @@ static void play_lockstep(Trial *trial) {
   while (!table->ended) {
     int seat = awaited_seat(table);
     if (seat < 0) {
-      step(trial);
+      /* Only now, so that a seat is at fault or not whatever the other did first. */
+      table_forfeit(table);
+      if (!table->ended)
+        step(trial);
       continue;
     }
     trial->held_up = table->seats[seat].output.length > OUTPUT_PILE_LIMIT &&
@@ -225,8 +229,11 @@ void trial_receive(Trial *trial, int seat, Span bytes) {
     play_lockstep(trial);
   else
     take_messages(trial, seat);
-  if (mailbox_unread(&table->seats[seat].mailbox) > 2 * REPLY_SIZE_LIMIT)
+  bool overflows = mailbox_unread(&table->seats[seat].mailbox) > 2 * REPLY_SIZE_LIMIT;
+  if (overflows)
     flood(trial, seat, 2 * REPLY_SIZE_LIMIT, "bytes ahead of its turn");
+  if (overflows || !table->setup.lockstep)
+    table_forfeit(table);
 }
 
 bool trial_has_room(const Trial *trial, int seat) {

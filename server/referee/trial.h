@@ -56,7 +56,9 @@ void trial_hang_up(Trial *trial, int seat);
 
 /* Ends the trial for something that the driver saw. `outcome` is a string constant. */
 void trial_fault(Trial *trial, int seat, const char *outcome, const char *reason);
-/* The same in two parts, for when both seats are at fault. Without a blame nothing is forfeited. */
+/* The same in two parts, for when both seats are at fault. Without a blame nothing is forfeited.
+ * In lockstep the trial also forfeits by itself, as it plays on, once no other seat owes a reply.
+ */
 void trial_blame(Trial *trial, int seat, const char *outcome, const char *reason);
 void trial_forfeit(Trial *trial);
 

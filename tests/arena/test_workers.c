@@ -1,4 +1,5 @@
 /* The scheduler's worker processes, seen from outside. */
+#include "common/base/alloc.h"
 #include "tests/support/shell.h"
 #include "tests/support/small_maps.h"
 #include "tests/support/test.h"
@@ -90,4 +91,21 @@ TEST(view_at_asks_bots_to_draw) {
   Finished finished =
       shell_run("syrtis match --view-at 0 --bot 'b=echo draw=$SYRTIS_DRAW #' %s", dash_map());
   ASSERT_CONTAINS(finished.err, "| draw=1");
+}
+
+static const char *const rally_faults[] = {"read -r -d T <&3", "yes 'D x;' >&3",
+                                           "printf 'x;ok;' >&3; cat <&3", "while :; do :; done"};
+
+TEST_LOOP(faults_of_seats_that_move_at_once_are_alike_and_verify, COUNT_OF(rally_faults)) {
+  const char *bot =
+      scratch_file("bot.sh", formatted("exec 3<>/dev/tcp/$1/$2; %s", rally_faults[_i]));
+  const char *tapes = scratch_path("tapes");
+  Finished finished = shell_run(
+      "syrtis match --lockstep --json --think-time 0.1 --record %s --bot 'a=bash %s' --bot 'b=bash "
+      "%s' "
+      "--bot novice rally:open:1 | grep -v '\"bot\":\"novice' | grep -c '\"score\":2,\"bot_cpu' && "
+      "syrtis replay --verify %s/* >&2",
+      tapes, bot, bot, tapes);
+  ck_assert_msg(!finished.status, "%s", finished.err);
+  ck_assert_str_eq(finished.out, "8\n");
 }

@@ -197,6 +197,22 @@ TEST_LOOP(where_both_are_at_fault_neither_wins, 2) {
   finish(rig);
 }
 
+TEST_LOOP(a_seat_that_leaves_wins_nothing_by_the_other_leaving_first, 4) {
+  Rig *rig = start(true);
+  int first = _i % 2;
+  shutdown(rig->bots[first], SHUT_WR);
+  settle(rig);
+  ck_assert_str_eq(outcome(rig, first), "playing");
+  if (_i < 2)
+    shutdown(rig->bots[!first], SHUT_WR);
+  else
+    write_bytes(rig, !first, "1;ok;");
+  settle(rig);
+  ck_assert_str_eq(outcome(rig, first), FAULT_DISCONNECTED);
+  ck_assert_str_eq(outcome(rig, !first), _i < 2 ? FAULT_DISCONNECTED : OUTCOME_WALKOVER);
+  finish(rig);
+}
+
 TEST(a_reply_that_came_while_the_server_was_stalled_is_in_time) {
   Rig *rig = start(true);
   write_bytes(rig, 0, "ok;");

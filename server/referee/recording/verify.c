@@ -39,14 +39,14 @@ static bool read_line(Verifier *verifier, Span line) {
   return line_read(&verifier->scratch, line, verifier->recording->seats, &unused);
 }
 
-/* `scratch` holds a fault. Where both seats were at fault, the other's is the next line. */
-static void repeat_faults(Verifier *verifier, Span following) {
-  const RecordedLine *fault = &verifier->scratch;
+/* `scratch` holds a fault. What the other seat did before the trial ended for it comes next. */
+static void repeat_fault(Verifier *verifier, Span following) {
+  const RecordedLine *read = &verifier->scratch;
+  trial_blame(verifier->trial, read->seat, read->outcome, text_string(&read->text));
   Span line;
-  do
-    trial_blame(verifier->trial, fault->seat, fault->outcome, text_string(&fault->text));
-  while (line_next(&following, &line) && read_line(verifier, line) && fault->kind == LINE_FAULT);
-  trial_forfeit(verifier->trial);
+  if (!line_next(&following, &line) || !read_line(verifier, line) ||
+      (read->kind != LINE_FAULT && read->kind != LINE_RECEIVED))
+    trial_forfeit(verifier->trial);
 }
 
 /* Does to the trial whatever led to the first event in `recorded`. */
@@ -68,7 +68,7 @@ static void stimulate(Verifier *verifier, Span recorded) {
   if (cause->kind == LINE_RECEIVED)
     trial_receive(trial, cause->seat, text_span(&cause->text));
   else if (cause->kind == LINE_FAULT)
-    repeat_faults(verifier, recorded);
+    repeat_fault(verifier, recorded);
 }
 
 static bool take_simulated(Verifier *verifier, Span *line) {
