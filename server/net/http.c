@@ -1,11 +1,14 @@
 #include "server/net/http.h"
 
 #include "common/base/alloc.h"
+#include "common/base/strings.h"
 #include "common/base/text.h"
 #include "server/net/http_guard.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <microhttpd.h>
+#include <sys/queue.h>
 #include <unistd.h>
 
 enum { WAIT_MS = 1000, WAKE_MS = 1, HANDLE_COUNT = 3 };
@@ -16,6 +19,13 @@ typedef struct Exchange {
   struct MHD_Connection *connection;
   Text body;
   bool answered;
+  Strings headers;               /* for the reply: names and values in turn */
+  struct MHD_Response *response; /* until it is queued */
+  HttpStatus status;
+  HttpUpload upload; /* without a path if the body goes to memory */
+  int upload_fd;
+  int64_t upload_limit, sender;
+  LIST_ENTRY(Exchange) upload_link;
   struct Exchange *next_waiting;
 } Exchange;
 
@@ -24,11 +34,13 @@ struct HttpServer {
   uv_poll_t poll;
   uv_timer_t daemon_timer, wake_timer;
   int open_handles;
-  HttpRoute *route;
+  HttpRoute *route, *screen;
   void *context;
   char *address, *url;
+  const char *public_name;
   bool loopback, closing;
   Exchange *waiting;
+  LIST_HEAD(, Exchange) uploads;
 };
 
 static void run_daemon(HttpServer *server);
@@ -115,20 +127,84 @@ void http_reply(HttpRequest *request, HttpStatus status, const char *type, Span 
   MHD_add_response_header(response, "Content-Security-Policy",
                           "default-src 'none'; script-src 'unsafe-inline' data:; img-src data:; "
                           "style-src 'unsafe-inline'; connect-src 'self'; frame-ancestors 'none'");
-  MHD_queue_response(exchange->connection, status, response);
-  MHD_destroy_response(response);
+  MHD_add_response_header(response, "Referrer-Policy", "same-origin");
+  for (size_t i = 0; i < exchange->headers.count; i += 2)
+    MHD_add_response_header(response, exchange->headers.items[i], exchange->headers.items[i + 1]);
+  exchange->response = response;
+  exchange->status = status;
   exchange->answered = true;
+}
+
+void http_add_header(HttpRequest *request, const char *name, const char *value) {
+  strings_add(&((Exchange *)request)->headers, name);
+  strings_add(&((Exchange *)request)->headers, value);
+}
+
+static void send_response(Exchange *exchange) {
+  if (!exchange->response)
+    return;
+  MHD_queue_response(exchange->connection, exchange->status, exchange->response);
+  MHD_destroy_response(exchange->response);
+  exchange->response = NULL;
+}
+
+void http_receive_file(HttpRequest *request, const char *folder, int64_t limit, int64_t sender) {
+  Exchange *exchange = (Exchange *)request;
+  char *path = alloc_format("%s/part-XXXXXX", folder);
+  exchange->upload_fd = mkostemp(path, O_CLOEXEC);
+  exchange->upload = (HttpUpload){.path = path, .failure = exchange->upload_fd < 0 ? errno : 0};
+  exchange->upload_limit = limit;
+  exchange->sender = sender;
+  request->upload = &exchange->upload;
+  LIST_INSERT_HEAD(&exchange->server->uploads, exchange, upload_link);
+}
+
+size_t http_count_uploads(const HttpServer *server, int64_t sender) {
+  size_t count = 0;
+  for (const Exchange *each = LIST_FIRST(&server->uploads); each;
+       each = LIST_NEXT(each, upload_link))
+    count += each->sender == sender;
+  return count;
+}
+
+/* Writing back starts at once, so that a route which syncs the file does not hold up the loop. */
+static void add_to_upload(Exchange *exchange, Span piece) {
+  enum { WRITE_BACK_BYTES = 1 << 20 };
+  HttpUpload *upload = &exchange->upload;
+  int64_t before = upload->bytes;
+  upload->bytes += (int64_t)piece.length;
+  if (upload->bytes > exchange->upload_limit)
+    return;
+  while (piece.length && !upload->failure) {
+    ssize_t written = write(exchange->upload_fd, piece.data, piece.length);
+    if (written < 0)
+      upload->failure = errno;
+    else
+      piece = (Span){piece.data + written, piece.length - (size_t)written};
+  }
+  if (before / WRITE_BACK_BYTES != upload->bytes / WRITE_BACK_BYTES)
+    sync_file_range(exchange->upload_fd, 0, 0, SYNC_FILE_RANGE_WRITE);
+}
+
+static void end_upload(Exchange *exchange) {
+  LIST_REMOVE(exchange, upload_link);
+  if (exchange->upload_fd >= 0) {
+    close(exchange->upload_fd);
+    unlink(exchange->upload.path);
+  }
+  free((void *)exchange->upload.path);
 }
 
 void http_refuse(HttpRequest *request, HttpStatus status, const char *reason) {
   http_reply(request, status, HTTP_TEXT, span_of(reason));
 }
 
-static void answer(Exchange *exchange, const char *method) {
+/* A client that is still sending would lose an early answer to a reset, so unless it waits for
+ * leave to send, its body is read and dropped first. */
+static void screen(Exchange *exchange, const char *method) {
   HttpRequest *request = &exchange->request;
   const HttpServer *server = exchange->server;
   request->post = !strcmp(method, "POST");
-  request->body = text_span(&exchange->body);
   const char *refusal =
       http_guard_refusal(&(HttpProvenance){.host = http_header(request, "Host"),
                                            .origin = http_header(request, "Origin"),
@@ -136,36 +212,50 @@ static void answer(Exchange *exchange, const char *method) {
                                            .fetch_mode = http_header(request, "Sec-Fetch-Mode"),
                                            .post = request->post,
                                            .bound_name = server->address,
+                                           .public_name = server->public_name,
                                            .bound_to_loopback = server->loopback});
-  exchange->answered = false;
   if (refusal)
     http_refuse(request, HTTP_FORBIDDEN, refusal);
   else if (!request->post && strcmp(method, "GET") != 0 && strcmp(method, "HEAD") != 0)
     http_refuse(request, HTTP_WRONG_METHOD, "only GET and POST are served");
-  else if (request->body.length > HTTP_BODY_LIMIT)
+  else if (request->post && server->screen)
+    server->screen(server->context, request);
+  if (http_header(request, "Expect"))
+    send_response(exchange);
+}
+
+static void answer(Exchange *exchange) {
+  HttpRequest *request = &exchange->request;
+  request->body = text_span(&exchange->body);
+  exchange->answered = exchange->response != NULL;
+  if (!exchange->answered && request->body.length > HTTP_BODY_LIMIT)
     http_refuse(request, HTTP_TOO_LARGE, "the request's body is too long");
-  else
-    server->route(server->context, request);
+  if (!exchange->answered)
+    exchange->server->route(exchange->server->context, request);
   if (!exchange->answered)
     http_refuse(request, HTTP_NOT_FOUND, "not found");
+  send_response(exchange);
 }
 
 /* Called for the headers, then for each piece of the body, then for the answer. */
 static enum MHD_Result on_request(void *context, struct MHD_Connection *connection,
                                   const char *path, const char *method, const char *version,
-                                  const char *upload, size_t *upload_size, void **state) {
+                                  const char *piece, size_t *piece_size, void **state) {
   (void)version;
   Exchange *exchange = *state;
   if (!exchange) {
     *state = exchange = NEW(Exchange, 1);
-    *exchange = (Exchange){.server = context, .connection = connection};
-  } else if (*upload_size) {
-    if (exchange->body.length <= HTTP_BODY_LIMIT)
-      text_add_span(&exchange->body, (Span){upload, *upload_size});
-    *upload_size = 0;
+    *exchange = (Exchange){.request.path = path, .server = context, .connection = connection};
+    screen(exchange, method);
+  } else if (*piece_size) {
+    if (exchange->upload.path)
+      add_to_upload(exchange, (Span){piece, *piece_size});
+    else if (exchange->body.length <= HTTP_BODY_LIMIT)
+      text_add_span(&exchange->body, (Span){piece, *piece_size});
+    *piece_size = 0;
   } else {
     exchange->request.path = path;
-    answer(exchange, method);
+    answer(exchange);
   }
   return MHD_YES;
 }
@@ -174,8 +264,14 @@ static void on_completed(void *context, struct MHD_Connection *connection, void 
                          enum MHD_RequestTerminationCode code) {
   (void)context, (void)connection, (void)code;
   Exchange *exchange = *state;
-  if (exchange)
-    text_free(&exchange->body);
+  if (!exchange)
+    return;
+  if (exchange->upload.path)
+    end_upload(exchange);
+  if (exchange->response)
+    MHD_destroy_response(exchange->response);
+  strings_free(&exchange->headers);
+  text_free(&exchange->body);
   free(exchange);
   *state = NULL;
 }
@@ -246,6 +342,14 @@ HttpServer *http_open(uv_loop_t *loop, const char *address, int port, HttpRoute 
   uv_poll_start(&server->poll, UV_READABLE, on_ready);
   run_daemon(server);
   return server;
+}
+
+void http_allow_name(HttpServer *server, const char *name) {
+  server->public_name = name;
+}
+
+void http_screen_posts(HttpServer *server, HttpRoute *screen_route) {
+  server->screen = screen_route;
 }
 
 const char *http_url(const HttpServer *server) {

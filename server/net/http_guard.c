@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 /* Names that no other site can point at this machine. */
-static bool is_own_host(const char *host, const char *bound_name) {
+static bool is_own_host(const char *host, const HttpProvenance *request) {
   bool bracketed = *host == '[';
   char name[NI_MAXHOST];
   snprintf(name, sizeof name, "%.*s", (int)strcspn(host + bracketed, bracketed ? "]" : ":"),
@@ -16,7 +16,8 @@ static bool is_own_host(const char *host, const char *bound_name) {
   if (inet_pton(bracketed ? AF_INET6 : AF_INET, name, &numeric) == 1)
     return true;
   char machine[NI_MAXHOST];
-  return !strcasecmp(name, "localhost") || !strcasecmp(name, bound_name) ||
+  return !strcasecmp(name, "localhost") || !strcasecmp(name, request->bound_name) ||
+         (request->public_name && !strcasecmp(name, request->public_name)) ||
          (!gethostname(machine, sizeof machine) && !strcasecmp(name, machine));
 }
 
@@ -31,7 +32,7 @@ static bool is(const char *header, const char *value) {
 
 const char *http_guard_refusal(const HttpProvenance *request) {
   const char *host = request->host ? request->host : "localhost";
-  if ((request->post || request->bound_to_loopback) && !is_own_host(host, request->bound_name))
+  if ((request->post || request->bound_to_loopback) && !is_own_host(host, request))
     return "use this server's own address, not another name for it";
   bool followed_link = !request->post && is(request->fetch_mode, "navigate");
   bool foreign = is(request->fetch_site, "cross-site") || is(request->fetch_site, "same-site") ||

@@ -7,7 +7,8 @@
 typedef struct HttpProvenance {
   const char *host, *origin, *fetch_site, *fetch_mode;
   bool post;
-  const char *bound_name; /* the address that the server was given */
+  const char *bound_name;  /* the address that the server was given */
+  const char *public_name; /* under which a proxy serves it, or NULL */
   bool bound_to_loopback;
 } HttpProvenance;
 
