@@ -14,6 +14,9 @@ typedef struct Line {
   uint64_t deadline_ns;  /* for the reply that it owes */
   Allowance allowance;   /* with a meter, `deadline_ns` is only the next look */
   AllowanceState spent;
+  Allowance total;       /* for all of its replies */
+  Activity look;         /* not yet charged to that */
+  uint64_t look_prompts; /* at that look; 0 if there is none */
   bool overdue;
   bool paused;
   double start_s; /* its allowance, until it is first heard */
@@ -22,7 +25,8 @@ typedef struct Line {
 struct Session {
   EventLoop *loop;
   Trial *trial;
-  Alarm alarm;
+  Alarm alarm, total_look;
+  bool charges_next;
   uint64_t alarm_ns;
   Pace pace;
   bool lockstep;
@@ -159,6 +163,7 @@ static void keep_time(Session *session) {
 }
 
 static void finish(Session *session) {
+  alarm_cancel(session->loop, &session->total_look);
   alarm_cancel(session->loop, &session->alarm);
   Connection *connections[SEAT_LIMIT] = {0};
   for (int seat = 0; seat < session->seats; seat++)
@@ -335,11 +340,51 @@ Session *session_start(EventLoop *loop, Trial *trial, Connection *const *connect
   return session;
 }
 
+static void charge_total(Session *session, Line *line) {
+  line->look.busy |= !trial_awaits(session->trial, line->seat) ||
+                     line->look_prompts != trial_prompts(session->trial, line->seat);
+  if (allowance_charge(&line->total, line->look) == ALLOWANCE_LEFT)
+    return;
+  char reason[RUN_REASON_SIZE];
+  snprintf(reason, sizeof reason, "its replies took more than %g s in all",
+           session->pace.total_think_s);
+  trial_blame(session->trial, line->seat, FAULT_TOO_SLOW, reason);
+}
+
+/* A bot that sleeps through most of each reply's time would otherwise keep its worker for hours.
+ * One that is seen asleep may have just replied, so it is charged only after one more poll. */
+static void on_total_look(void *context) {
+  Session *session = context;
+  bool has_looked = false;
+  for (Line *line = session->lines; line < session->lines + session->seats; line++) {
+    if (session->charges_next && line->look_prompts)
+      charge_total(session, line);
+    bool looks = !session->charges_next && trial_awaits(session->trial, line->seat);
+    line->look_prompts = looks ? trial_prompts(session->trial, line->seat) : 0;
+    if (looks)
+      line->look = session->meter(session->context, line->seat);
+    has_looked |= looks;
+  }
+  session->charges_next = has_looked;
+  alarm_set_after(session->loop, &session->total_look,
+                  has_looked ? 0 : session->lines[0].total.period_s);
+  trial_forfeit(session->trial);
+  pump(session);
+}
+
 void session_meter_bots(Session *session, ActivityMeter *meter) {
   session->meter = meter;
+  double limit_s = session->pace.total_think_s;
+  if (limit_s <= 0 || !session->lockstep)
+    return;
+  for (int seat = 0; seat < session->seats; seat++)
+    session->lines[seat].total = allowance_begin(limit_s, limit_s);
+  session->total_look = (Alarm){.ring = on_total_look, .context = session};
+  alarm_set_after(session->loop, &session->total_look, session->lines[0].total.period_s);
 }
 
 void session_abort(Session *session) {
+  alarm_cancel(session->loop, &session->total_look);
   alarm_cancel(session->loop, &session->alarm);
   for (int seat = 0; seat < session->seats; seat++)
     connection_close(session->lines[seat].connection);

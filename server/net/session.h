@@ -8,9 +8,10 @@
 enum { DEFAULT_THINK_MS = 10000, BACKLOG_LIMIT = 1 << 20 };
 
 typedef struct Pace {
-  double speed;      /* outside lockstep: simulated seconds in a second */
-  double think_s;    /* in lockstep; 0 leaves it to the map */
-  bool no_deadlines; /* wait for a reply for ever */
+  double speed;         /* outside lockstep: simulated seconds in a second */
+  double think_s;       /* in lockstep; 0 leaves it to the map */
+  double total_think_s; /* for all of a metered bot's replies together; 0 for no limit */
+  bool no_deadlines;    /* wait for a reply for ever */
 } Pace;
 
 typedef struct Session Session;
