@@ -1,5 +1,15 @@
 #include "server/cli/contest_options.h"
 
+const Option team_options[] = {
+    {"team", 0, OPTION_LIST, offsetof(TeamChanges, added), "NAME",
+     "add this team if it is new, and print its token", 0, 0},
+    {"renew", 0, OPTION_LIST, offsetof(TeamChanges, renewed), "NAME", "replace this team's token",
+     0, 0},
+    {"remove", 0, OPTION_LIST, offsetof(TeamChanges, removed), "NAME",
+     "take this team out of the standings", 0, 0},
+    {0},
+};
+
 const Option roster_options[] = {
     {"teams", 0, OPTION_STRING, offsetof(RosterOptions, path), "FILE",
      "the teams: a name on each line, or a spreadsheet's CSV", 0, 0},

@@ -3,7 +3,9 @@
 
 #include "server/results/roster.h"
 #include "server/results/settings.h"
+#include "server/results/teams.h"
 
+extern const Option team_options[];         /* within TeamChanges */
 extern const Option roster_options[];       /* within RosterOptions */
 extern const Option presentation_options[]; /* within Presentation */
 

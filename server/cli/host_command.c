@@ -24,12 +24,6 @@ typedef struct HostOptions {
 static const Option options[] = {
     {"store", 0, OPTION_STRING, offsetof(HostOptions, store), "FILE",
      "keep teams, terms and results in this SQLite file", 0, 0},
-    {"team", 0, OPTION_LIST, offsetof(HostOptions, teams.added), "NAME",
-     "add this team if it is new, and print its token", 0, 0},
-    {"renew", 0, OPTION_LIST, offsetof(HostOptions, teams.renewed), "NAME",
-     "replace this team's token", 0, 0},
-    {"remove", 0, OPTION_LIST, offsetof(HostOptions, teams.removed), "NAME",
-     "take this team and its trials out of the round", 0, 0},
     {"attempts", 0, OPTION_INTEGER, offsetof(HostOptions, terms.attempts), "N",
      "for each map and seed; the best counts (default: as before, or 1)", 1, 10000},
     {"connections", 0, OPTION_INTEGER, offsetof(HostOptions, terms.connections), "N",
@@ -226,6 +220,7 @@ const Command host_command = {
                 "syrtis host --store round.db --listen :: --attempts 3 -v secret-maps/\n"
                 "syrtis host --store round.db --listen :: --close secret-maps/",
     .groups = {{options, 0},
+               {team_options, offsetof(HostOptions, teams)},
                {roster_options, offsetof(HostOptions, roster)},
                {presentation_options, offsetof(HostOptions, presentation)},
                {listen_options, offsetof(HostOptions, serve)},

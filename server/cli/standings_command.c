@@ -1,9 +1,11 @@
 #include "common/base/alloc.h"
 #include "server/cli/contest_options.h"
 #include "server/results/formats.h"
+#include "server/results/leaderboard_formats.h"
 #include "server/results/rows.h"
 #include "server/support/file.h"
 #include "server/support/paths.h"
+#include "server/web/season/export.h"
 #include "server/web/standings/report.h"
 
 #include <stdio.h>
@@ -83,6 +85,34 @@ static bool show(const Settings *settings, Standings *standings, Store *store, E
           report_write_for_entries(settings->reports, standings, store, error));
 }
 
+static bool show_season(const Settings *settings, Store *store, Error *error) {
+  const Presentation *shown = &settings->presentation;
+  if (settings->trials || settings->reports || shown->by_place || shown->by_score)
+    return FAIL(error,
+                "a season has ratings, and no --trials, --reports, --by-place or --by-score");
+  SeasonResults results;
+  Text out = {0};
+  bool ok = season_results_read(&results, store, error);
+  const Leaderboard *board = season_results_board(&results);
+  if (shown->title) {
+    free(results.title);
+    results.title = alloc_string(shown->title);
+  }
+  if (settings->site) {
+    ok = ok && season_export_write_site(settings->site, &results, error);
+  } else if (settings->html) {
+    ok = ok && season_export_add_html(&out, &results, error);
+  } else {
+    (settings->csv    ? leaderboard_add_csv
+     : settings->json ? leaderboard_add_json_lines
+                      : leaderboard_add_table)(&out, board);
+  }
+  ok = ok && file_print(text_span(&out), error);
+  text_free(&out);
+  season_results_free(&results);
+  return ok;
+}
+
 static bool would_publish_reports(const Settings *settings) {
   if (!settings->site || !settings->reports)
     return false;
@@ -109,8 +139,9 @@ static int run(void *given, const StringList *operands, Error *error) {
   Store *store = store_open(operands->items[0], is_slow ? STORE_SNAPSHOT : STORE_READ, error);
   Measure measure = shown->by_place ? BY_PLACE : shown->by_score ? BY_SCORE : AS_STORED;
   Standings standings = {0};
-  bool ok = store && standings_read(&standings, store, measure, error) &&
-            show(settings, &standings, store, error);
+  bool ok = store && (store_is_season(store) ? show_season(settings, store, error)
+                                             : standings_read(&standings, store, measure, error) &&
+                                                   show(settings, &standings, store, error));
   standings_free(&standings);
   store_close(store);
   return ok ? EXIT_DONE : EXIT_FAILED;
@@ -122,7 +153,7 @@ const Command standings_command = {
     .summary = "Rank the entries in a store, with intervals and causes of failure.",
     .details =
         "Lower scores are better. A trial that is missing counts as the worst score. The store "
-        "may be in\nuse by a tournament or a host.",
+        "may be in\nuse by a tournament, a host or a season. A season is ranked by rating.",
     .examples = "syrtis standings league.db\n"
                 "syrtis standings --csv league.db > league.csv\n"
                 "syrtis standings --site public --title 'Spring league' league.db\n"

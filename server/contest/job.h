@@ -34,6 +34,7 @@ typedef struct Job {
   /* Each seat has a bot to start, which also gives its label, or else a connection. */
   const Bot *bots[SEAT_LIMIT];
   Connection *connections[SEAT_LIMIT]; /* taken over */
+  bool drawing;                        /* its bots are asked to draw, whatever the options say */
   uint64_t number;                     /* these two are the policy's own */
   void *tag;
 } Job;

@@ -256,6 +256,7 @@ static void send_job(Scheduler *scheduler, Ticket *ticket) {
                     .rules = job->setup.rules->name,
                     .destination = scheduler->outputs.destination,
                     .watched = scheduler->outputs.viewer.open != NULL};
+  order.options.launch.drawing |= job->drawing;
   /* So recordings are numbered in the order of their jobs, whichever starts first. */
   scheduler->outputs.destination.last_number++;
   for (int seat = 0; seat < job->setup.map->facts.seats; seat++) {

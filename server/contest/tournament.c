@@ -1,6 +1,7 @@
 #include "server/contest/tournament.h"
 
 #include "common/base/alloc.h"
+#include "server/contest/entry_rules.h"
 #include "server/contest/pairings.h"
 #include "server/contest/progress.h"
 #include "server/contest/result_writer.h"
@@ -206,26 +207,12 @@ static size_t map_place(const Tournament *tournament, size_t given_place) {
   return (size_t)(found - tournament->maps);
 }
 
-static bool agree_on_cpu_limit(const TournamentPlan *plan, Store *store, Error *error) {
-  double limit_s = job_launch_options(plan->options, plan->maps.maps[0]).limits.cpu_s;
-  for (size_t i = 1; i < plan->maps.count; i++)
-    if (job_launch_options(plan->options, plan->maps.maps[i]).limits.cpu_s != limit_s)
-      return store_agree(store, "cpu-limit", "as each map says", error);
-  return store_agree_number(store, "cpu-limit", limit_s, error);
-}
-
 static bool agree_on_rules(const TournamentPlan *plan, Store *store, Error *error) {
-  const ProcessLimits *limits = &plan->options->launch.limits;
   return store_agree(store, FORMAT_RULE, plan->cut ? "heats" : "league", error) &&
          (!plan->cut || store_agree_number(store, CUT_RULE, plan->cut, error)) &&
          play_options_agree(plan->play, plan->maps.maps, plan->maps.count, store, error) &&
-         store_agree(store, "confined", plan->entries.options.confined ? "yes" : "no", error) &&
-         store_agree(store, "stdio",
-                     plan->options->launch.stdio ? plan->options->launch.stdio : "no", error) &&
-         agree_on_cpu_limit(plan, store, error) &&
-         store_agree_number(store, "memory-limit", (double)limits->memory_mb, error) &&
-         store_agree_number(store, "process-limit", (double)limits->processes, error) &&
-         store_agree_number(store, "output-limit", (double)limits->output_mb, error);
+         entry_rules_agree(plan->options, plan->entries.options.confined, &plan->maps, store,
+                           error);
 }
 
 static void note_change(const Enrolled *enrolled, const char *kind, const char *name) {

@@ -1,4 +1,5 @@
 #include "common/base/alloc.h"
+#include "server/contest/entry_rules.h"
 #include "server/contest/pairings.h"
 #include "server/contest/tournament.h"
 
@@ -17,20 +18,6 @@ bool tournament_count_trials(TournamentPlan *plan, Error *error) {
   return trials <= TOURNAMENT_TRIAL_LIMIT ||
          FAIL(error, "that makes %.0f trials, more than the limit of %d", trials,
               TOURNAMENT_TRIAL_LIMIT);
-}
-
-static void hide_maps(TournamentPlan *plan) {
-  Secrets *secrets = &plan->entries.secrets;
-  for (size_t i = 0; i < plan->maps.count; i++) {
-    const MapFiles *files = &plan->maps.maps[i]->files;
-    if (!access(plan->maps.operands[i], F_OK))
-      secrets_add(secrets, plan->maps.operands[i]);
-    for (size_t k = 0; files->folder && k < files->count; k++) {
-      char *path = alloc_format("%s/%s", files->folder, files->attachments[k].path);
-      secrets_add(secrets, path);
-      free(path);
-    }
-  }
 }
 
 void tournament_hide_outputs(TournamentPlan *plan) {
@@ -53,7 +40,7 @@ static int by_label(const void *a, const void *b) {
 bool tournament_examine_entries(TournamentPlan *plan, bool dry_run, Error *error) {
   EntryList *entries = &plan->entries;
   qsort(plan->bots.bots, plan->bots.count, sizeof(Bot), by_label);
-  hide_maps(plan);
+  entry_rules_hide_maps(&entries->secrets, &plan->maps);
   entries->options.folder = dry_run ? NULL : plan->install_folder;
   EventLoop *loop = event_loop_create();
   bool ok = entry_list_init(entries, &plan->bots, error) &&

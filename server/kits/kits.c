@@ -80,7 +80,7 @@ static bool write_all(const char *folder, const KitFile *files, size_t count, Er
   return ok;
 }
 
-bool kit_write(const KitLanguage *language, const Game *game, const char *folder, Error *error) {
+bool kit_gather(Kit *kit, const KitLanguage *language, const Game *game, Error *error) {
   const KitBot *bot = language->bots;
   while (bot->game && strcmp(bot->game, game->name) != 0)
     bot++;
@@ -88,12 +88,19 @@ bool kit_write(const KitLanguage *language, const Game *game, const char *folder
     return FAIL(error, "there is no %s kit for %s", language->name, game->name);
   Text readme = {0};
   add_readme(language, game, &readme);
-  KitFile files[KIT_FILE_LIMIT + 2] = {{language->bot_path, bot->text, false},
-                                       {"README.md", readme.data, false}};
-  size_t count = 2;
+  *kit = (Kit){.files = {{language->bot_path, bot->text, false}, {"README.md", readme.data, false}},
+               .count = 2,
+               .readme = readme};
   for (size_t i = 0; i < KIT_FILE_LIMIT && language->files[i].path; i++)
-    files[count++] = language->files[i];
-  bool ok = write_all(folder, files, count, error);
-  text_free(&readme);
+    kit->files[kit->count++] = language->files[i];
+  return true;
+}
+
+bool kit_write(const KitLanguage *language, const Game *game, const char *folder, Error *error) {
+  Kit kit;
+  if (!kit_gather(&kit, language, game, error))
+    return false;
+  bool ok = write_all(folder, kit.files, kit.count, error);
+  text_free(&kit.readme);
   return ok;
 }

@@ -32,6 +32,15 @@ extern const char *const kit_readme;
 /* NULL on failure; the error lists the names there are. */
 const KitLanguage *kit_language_named(const char *name, Error *error);
 
+/* All of a kit's files. */
+typedef struct Kit {
+  KitFile files[KIT_FILE_LIMIT + 2];
+  size_t count;
+  Text readme; /* the caller frees it, unless gathering failed */
+} Kit;
+
+bool kit_gather(Kit *kit, const KitLanguage *language, const Game *game, Error *error);
+
 /* Creates the folder if need be. Writes nothing at all if any of the kit's files is there. */
 bool kit_write(const KitLanguage *language, const Game *game, const char *folder, Error *error);
 

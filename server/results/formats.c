@@ -107,7 +107,7 @@ void standings_add_table(Text *out, const Standings *standings) {
 }
 
 /* An apostrophe keeps a spreadsheet from taking the text for a formula. */
-static void add_csv_text(Text *out, const char *text) {
+void csv_add_text_cell(Text *out, const char *text) {
   const char *first = text + strspn(text, " ");
   bool is_formula = *first && strchr("=+-@\t\r\n", *first);
   bool quoted = is_formula || strpbrk(text, ",;\"\t\r\n");
@@ -133,12 +133,12 @@ void standings_add_csv(Text *out, const Standings *standings) {
   text_add(out, "rank,bot,score,gap,margin,best_rank,worst_rank,maps,trials,planned,runs,successes,"
                 "faults,failures,fault");
   for (size_t map = 0; map < standings->map_count; map++)
-    add_csv_text(out, standings->maps[map].name);
+    csv_add_text_cell(out, standings->maps[map].name);
   text_add_char(out, '\n');
   for (size_t i = 0; i < standings->count; i++) {
     const Standing *each = &standings->entries[i];
     text_add_integer(out, each->rank);
-    add_csv_text(out, each->name);
+    csv_add_text_cell(out, each->name);
     add_number(out, ",", each->score, "");
     add_number(out, ",", each->gap, "");
     add_number(out, ",", each->margin, "");
@@ -147,9 +147,9 @@ void standings_add_csv(Text *out, const Standings *standings) {
                 each->runs, each->successes, each->faults);
     Text causes = {0};
     standings_add_causes(&causes, each);
-    add_csv_text(out, text_string(&causes));
+    csv_add_text_cell(out, text_string(&causes));
     text_free(&causes);
-    add_csv_text(out, each->fault ? each->fault : "");
+    csv_add_text_cell(out, each->fault ? each->fault : "");
     for (size_t map = 0; map < standings->map_count; map++)
       add_number(out, ",", each->by_map[map].played ? each->by_map[map].score : NAN, "");
     text_add_char(out, '\n');

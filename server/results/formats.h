@@ -19,3 +19,6 @@ void standings_add_causes(Text *out, const Standing *standing);
 void standings_add_notes(Text *out, const Standings *standings);
 /* Those of the notes that a reader of CSV or JSON should not miss. */
 void standings_add_warnings(Text *out, const Standings *standings);
+
+/* A comma and a cell that a spreadsheet takes as text. */
+void csv_add_text_cell(Text *out, const char *text);

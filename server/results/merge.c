@@ -1,6 +1,7 @@
 #include "server/results/merge.h"
 
 #include "common/base/alloc.h"
+#include "server/results/season_store.h"
 #include "server/results/settings.h"
 #include "server/results/trial_rows.h"
 
@@ -128,6 +129,8 @@ static bool is_hosted(Store *store) {
 
 /* Two hosted stores would each have allowed a team all its attempts, and may disagree on tokens. */
 static bool check_hosting(Store *target, Store *source, Error *error) {
+  if (store_is_season(source) || store_is_season(target))
+    return FAIL(error, "a season cannot be merged; copy its store and the folder beside it");
   bool is_used =
       QUERY(target, "SELECT EXISTS (SELECT * FROM rules) OR EXISTS (SELECT * FROM settings)", "");
   if (is_used && (is_hosted(source) || is_hosted(target)))

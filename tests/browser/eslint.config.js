@@ -3,7 +3,7 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const PAGE = "server/web/viewer/page/*.js";
+const PAGE = "server/web/*/page/*.js";
 
 export default [
   { ignores: ["build/"] },

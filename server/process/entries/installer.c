@@ -197,7 +197,7 @@ Installer *installer_create(EventLoop *loop, const InstallOptions *options, Erro
   if (make_folder(options->folder, error) &&
       (!options->confined ||
        (sandbox_init(sandbox, &options->shared, options->limits.output_mb, error) &&
-        sandbox_check(sandbox, options->folder, error))))
+        sandbox_check(sandbox, options->folder, options->always_confined, error))))
     return installer;
   rmdir(options->folder);
   installer_free(installer);

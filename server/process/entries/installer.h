@@ -11,6 +11,7 @@ enum { DEFAULT_INSTALL_S = 600 };
 typedef struct InstallOptions {
   const char *folder; /* resolved: where the copies are kept from one command to the next */
   bool confined;
+  bool always_confined;   /* the command has no --no-confine to suggest */
   StringList shared;      /* what every entry may read */
   const Secrets *secrets; /* what none may; more can be added at any time */
   double time_s;          /* for each step */

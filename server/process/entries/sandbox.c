@@ -111,7 +111,7 @@ void sandbox_add_command(const Sandbox *sandbox, const Mounts *own, const Secret
   strings_add(command, folder);
 }
 
-bool sandbox_check(const Sandbox *sandbox, const char *folder, Error *error) {
+bool sandbox_check(const Sandbox *sandbox, const char *folder, bool is_required, Error *error) {
   Mounts own = {0};
   mounts_add(&own, MOUNT_FROZEN, ENTRY_MOUNT, folder);
   Strings words = {0};
@@ -134,6 +134,7 @@ bool sandbox_check(const Sandbox *sandbox, const char *folder, Error *error) {
   return !status ||
          FAIL(error,
               "cannot confine the entries (%s). That needs bubblewrap 0.11, Linux 5.11 and "
-              "unprivileged user namespaces. If you trust every entry, --no-confine does without.",
-              complaint);
+              "unprivileged user namespaces.%s",
+              complaint,
+              is_required ? "" : " If you trust every entry, --no-confine does without.");
 }

@@ -19,7 +19,7 @@ bool sandbox_init(Sandbox *sandbox, const StringList *shared, int64_t scratch_mb
 void sandbox_free(Sandbox *sandbox);
 
 /* Tries it out, with `folder` as an entry's. The error says how to mend it, or do without. */
-bool sandbox_check(const Sandbox *sandbox, const char *folder, Error *error);
+bool sandbox_check(const Sandbox *sandbox, const char *folder, bool is_required, Error *error);
 
 /* A command line, from "bwrap" on, to which the program is still to be added. That starts in
  * `folder`, as process 1, and sees the common view without the secrets, and `own`. */

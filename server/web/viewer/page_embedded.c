@@ -21,38 +21,39 @@ EMBED_TEXT(page_parts_css, "server/web/viewer/page/parts.css");
 EMBED_TEXT(page_body_html, "server/web/viewer/page/body.html");
 
 /* An import map of data addresses lets the modules stay as they are written. */
-static void add_modules(Text *out) {
-#define MODULE_ROW(name) {#name, page_##name##_js},
-  static const char *const modules[][2] = {MODULES(MODULE_ROW)};
+void page_add_modules(Text *out, const PageModule *modules, size_t count, const char *first) {
   text_add(out, "<script type=\"importmap\">{\"imports\":{");
-  for (size_t i = 0; i < COUNT_OF(modules); i++) {
-    char *source = alloc_format("%s//# sourceURL=%s.js", modules[i][1], modules[i][0]);
-    text_format(out, "%s\n\"viewer/%s.js\":\"data:text/javascript;base64,", i ? "," : "",
-                modules[i][0]);
+  for (size_t i = 0; i < count; i++) {
+    char *source = alloc_format("%s//# sourceURL=%s", modules[i].source, basename(modules[i].name));
+    text_format(out, "%s\n\"%s\":\"data:text/javascript;base64,", i ? "," : "", modules[i].name);
     base64_encode(out, span_of(source));
     text_add_char(out, '"');
     free(source);
   }
-  text_add(out, "}}</script>\n<script type=\"module\">import \"viewer/main.js\";</script>\n");
+  text_format(out, "}}</script>\n<script type=\"module\">import \"%s\";</script>\n", first);
+}
+
+void page_add_head(Text *out) {
+  text_add(out, "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+                "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+                "<title>Syrtis</title>\n<link rel=\"icon\" href=\"data:image/svg+xml,"
+                "%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 2 2'%3E"
+                "%3Ccircle cx='1' cy='1' r='1' fill='coral'/%3E%3C/svg%3E\">\n");
 }
 
 void page_add(Text *out) {
-  text_format(out,
-              "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-              "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-              "<title>Syrtis</title>\n<link rel=\"icon\" href=\"data:image/svg+xml,"
-              "%%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 2 2'%%3E"
-              "%%3Ccircle cx='1' cy='1' r='1' fill='coral'/%%3E%%3C/svg%%3E\">\n"
-              "<style>\n%s%s</style>\n%s",
-              page_layout_css, page_parts_css, page_body_html);
-  add_modules(out);
+#define MODULE_ROW(name) {"viewer/" #name ".js", page_##name##_js},
+  static const PageModule modules[] = {MODULES(MODULE_ROW)};
+  page_add_head(out);
+  text_format(out, "<style>\n%s%s</style>\n%s", page_layout_css, page_parts_css, page_body_html);
+  page_add_modules(out, modules, COUNT_OF(modules), "viewer/main.js");
 }
 
-static void add_recording(Text *out, const Recording *recording, const char *path) {
+void page_add_recording(Text *out, Span lines, const char *name) {
   Text packed = {0};
-  gzip_deflate(text_span(&recording->lines), &packed);
+  gzip_deflate(lines, &packed);
   text_add(out, "<script type=\"text/plain\" class=\"recording\" data-file=\"");
-  text_add_markup(out, span_of(basename(path)));
+  text_add_markup(out, span_of(name));
   text_add(out, "\">");
   base64_encode(out, text_span(&packed));
   text_add(out, "</script>\n");
@@ -67,7 +68,7 @@ bool page_add_export(Text *out, const StringList *paths, Error *error) {
     sound = recording_read_sound(&recording, paths->items[i], error);
     if (sound) {
       recording_warn_if_cut(&recording, paths->items[i]);
-      add_recording(out, &recording, paths->items[i]);
+      page_add_recording(out, text_span(&recording.lines), basename(paths->items[i]));
     }
     recording_free(&recording);
   }

@@ -1,0 +1,71 @@
+#include "server/contest/season/final.h"
+
+#include "common/base/random.h"
+#include "server/contest/season/round_robin.h"
+#include "server/results/season_games.h"
+
+#include <stdlib.h>
+
+/* A hash, so that the seed in one round's recordings tells nothing of the others. */
+static uint64_t derive_seed(uint64_t secret, int64_t round) {
+  Text input = {0};
+  text_put_integer(&input, (int64_t)secret);
+  text_put_integer(&input, round);
+  Digest digest = digest_start();
+  digest_add(&digest, text_span(&input));
+  text_free(&input);
+  return fingerprint_number(digest_finish(&digest));
+}
+
+static int by_entry(const void *left, const void *right) {
+  int64_t a = (*(Player *const *)left)->entry;
+  int64_t b = (*(Player *const *)right)->entry;
+  return (a > b) - (a < b);
+}
+
+static bool has_two_seats(const Final *final) {
+  return final->maps->samples.maps[0]->facts.seats == 2;
+}
+
+bool final_begin(Final *final, int64_t least_rounds, Error *error) {
+  qsort((void *) final->players, final->count, sizeof(Player *), by_entry);
+  random_shuffle(&(Random){derive_seed(final->secret, -1)}, (void *) final->players, final->count,
+                 sizeof(Player *));
+  final->rounds =
+      has_two_seats(final) ? round_robin_rounds(final->count, least_rounds) : least_rounds;
+  Digest maps = digest_start();
+  for (size_t i = 0; i < final->maps->samples.count; i++) {
+    digest_add(&maps, span_of(final->maps->samples.maps[i]->name));
+    digest_add(&maps, span_of(map_fingerprint(final->maps->samples.maps[i]).hex));
+  }
+  return store_agree(final->store, "the final's maps", digest_finish(&maps).hex, error) &&
+         map_pool_enrol(final->maps, final->store, STAGE_FINAL, error);
+}
+
+static bool plan_heat(const Final *final, Fixtures *fixtures, Heat *heat, Error *error) {
+  for (size_t i = 0; i < final->count; i++) {
+    Player *first = final->players[i];
+    Player *second = has_two_seats(final)
+                         ? final->players[round_robin_opponent(final->count, final->round, i)]
+                         : NULL;
+    TrialKey key = heat_trial_key(heat, first, second);
+    int64_t stored = 0;
+    if (!season_find_trial(final->store, &key, &stored, error))
+      return false;
+    if (!stored && first != second)
+      fixtures_add(fixtures, heat, first, second);
+  }
+  return true;
+}
+
+bool final_plan_round(Final *final, Fixtures *fixtures, Error *error) {
+  bool ok = true;
+  for (; ok && final->round < final->rounds && TAILQ_EMPTY(&fixtures->waiting); final->round++) {
+    Heat *heat = fixtures_open_heat(PURPOSE_FINAL, final->maps, (uint64_t) final->round,
+                                    derive_seed(final->secret, final->round), error);
+    ok = heat && plan_heat(final, fixtures, heat, error);
+    if (heat)
+      fixtures_leave_heat(fixtures, heat);
+  }
+  return ok;
+}

@@ -1,0 +1,66 @@
+#include "server/web/season/replay.h"
+
+#include "server/net/secret.h"
+#include "server/referee/recording/line.h"
+#include "server/referee/recording/recording.h"
+#include "server/web/viewer/page.h"
+
+#include <stdlib.h>
+
+Fingerprint replay_key(uint64_t secret, int64_t trial, int seat) {
+  Text input = {0};
+  text_put_word(&input, "replay");
+  text_put_integer(&input, (int64_t)secret);
+  text_put_integer(&input, trial);
+  text_put_integer(&input, seat);
+  Fingerprint key = secret_hash(text_span(&input));
+  text_free(&input);
+  return key;
+}
+
+static void add_results(Text *out, Span line, int seat) {
+  cJSON *parsed = line_parse(line, &(Error){0});
+  cJSON *result = NULL;
+  int index = 0;
+  cJSON_ArrayForEach (result, cJSON_GetObjectItem(parsed, "results")) {
+    if (index++ != seat)
+      cJSON_DeleteItemFromObject(result, "reason");
+  }
+  char *printed = cJSON_PrintUnformatted(parsed);
+  if (printed)
+    text_format(out, "%s\n", printed);
+  free(printed);
+  cJSON_Delete(parsed);
+}
+
+/* The server wrote these lines itself, and the key after a line's time says what kind it is. */
+void replay_add_lines(Text *out, Span lines, int seat) {
+  for (Span line; line_next(&lines, &line);) {
+    Span rest = line;
+    Span piece;
+    bool is_timed = line_starts(line, "{\"t\":") && span_cut(&rest, ',', &piece);
+    if (is_timed && line_starts(rest, "\"results\":")) {
+      add_results(out, line, seat);
+      continue;
+    }
+    bool is_sent = is_timed && (line_starts(rest, "\"from\":") || line_starts(rest, "\"fault\":"));
+    if (!is_sent || (span_cut(&rest, ':', &piece) && *rest.data - '0' == seat)) {
+      text_add_span(out, line);
+      text_add_char(out, '\n');
+    }
+  }
+}
+
+bool replay_add_page(Text *out, const char *recording_path, int seat, Error *error) {
+  Recording recording;
+  bool ok = recording_read_sound(&recording, recording_path, error);
+  if (ok) {
+    Text lines = {0};
+    replay_add_lines(&lines, text_span(&recording.lines), seat);
+    page_add(out);
+    page_add_recording(out, text_span(&lines), "");
+    text_free(&lines);
+  }
+  recording_free(&recording);
+  return ok;
+}
