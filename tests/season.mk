@@ -1,6 +1,7 @@
 # A season's tests and its benchmark speak HTTP as the viewer's tests do.
 $(BUILD)/tests/season: $(call objects,tests/viewer/support.c)
-$(BUILD)/bench/season: $(call objects,tests/viewer/support.c tests/season/support.c) $(SUPPORT)
+$(BUILD)/bench/season: $(call objects,tests/viewer/support.c tests/season/support.c) \
+  $(call objects,tests/support/peer.c tests/support/shell.c)
 
 # Half an hour, so it is no part of `make bench`.
 .PHONY: soak-season
