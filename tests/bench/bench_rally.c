@@ -80,6 +80,7 @@ static void bench_row(const Row *row, int seats) {
 static void bench_races(void) {
   const Entrant champion = {"champion", 1, NULL};
   const Entrant racer = {"racer", 1, NULL};
+  const Entrant light = {"champion", 1.0 / 32, NULL};
   const Entrant sixteenth = {"champion", 1.0 / 16, NULL};
   const Entrant quarter = {"champion", 1.0 / 4, NULL};
   const Row rows[] = {
@@ -107,7 +108,7 @@ static void bench_races(void) {
                      0},
               RALLY_SEATS);
   }
-  bench_row(&(Row){"seat 0, both at effort 1/16", "47-53 %", sixteenth, sixteenth, 250, 0}, 1);
+  bench_row(&(Row){"seat 0, both at effort 1/32", "47-53 %", light, light, 250, 0}, 1);
   bench_row(&(Row){"seat 0, both at effort 1", "", champion, champion, 10, 0}, 1);
 }
 

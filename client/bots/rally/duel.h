@@ -106,10 +106,11 @@ LANES_INLINE void network_layer(const float *weights, const Lanes *inputs, int i
 #pragma GCC unroll 8
     for (int unit = 0; unit < GROUP; unit++)
       sums[unit] = lanes_of(weights[input_count * unit_count + first + unit]);
-    for (int i = 0; i < input_count; i++)
+    for (int i = 0; i < input_count; i++) {
 #pragma GCC unroll 8
       for (int unit = 0; unit < GROUP; unit++)
         sums[unit] += inputs[i] * weights[i * unit_count + first + unit];
+    }
 #pragma GCC unroll 8
     for (int unit = 0; unit < GROUP; unit++)
       units[first + unit] = lanes_max(sums[unit], lanes_of(0));

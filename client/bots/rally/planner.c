@@ -4,9 +4,11 @@
 
 /* Steps of one tick, then of two. Against an opponent, looking further plays worse. */
 enum { FINE_STEPS = 4, COARSE_STEPS = 4, COARSE_STEPS_ALONE = 8 };
-static const double BREADTH = 0.75; /* scenarios, for the square root of the batches */
+static const double BREADTH = 1.25; /* scenarios, for the square root of the batches */
+/* The share of the scenarios that a round renews. Old ones keep them varied. */
+static const double RENEWAL = 0.19;
 /* The weight of the worst scenario beside the mean of all. */
-static const float RACER_CAUTION = 0.6F, BLOCKER_CAUTION = 0.3F;
+static const float RACER_CAUTION = 0.85F, BLOCKER_CAUTION = 0.3F;
 
 /* One team's plan, being improved against some of the other team's. */
 typedef struct Climb {
@@ -119,7 +121,7 @@ void planner_decide(Planner *planner, RaceScene *scene, int64_t tick, double bat
   }
   planner->tick = tick;
 
-  int answers = scene->alone ? 0 : (count + 1) / 2;
+  int answers = scene->alone ? 0 : (int)ceil(count * RENEWAL);
   Climb own = {.scene = scene,
                .random = &planner->random,
                .plan = &planner->own,

@@ -1,4 +1,4 @@
-/* Plays plans for all four rovers a few seconds ahead, a batch of variations at a time. Units are
+/* Plays plans for all four rovers a second or two ahead, a batch of variations at a time. Units are
  * metres, seconds and radians. Rovers 0 and 1 are the bot's own. */
 #pragma once
 

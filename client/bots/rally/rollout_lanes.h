@@ -15,7 +15,7 @@ static const struct {
 } CHECKPOINTS[] = {{0.23F, 0.45F}, {0.45F, 0.35F}, {1, 0.2F}};
 
 /* Seconds charged for each tick that overrides the policy, so that needless changes are dropped. */
-static const float OVERRIDE_COST_S = 0.0012F;
+static const float OVERRIDE_COST_S = 0.0025F;
 
 typedef struct Actions {
   Lanes manual, turn, pedal;

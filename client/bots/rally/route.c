@@ -151,7 +151,7 @@ static void fill_cells(Routes *routes, const Graph *graph, View *view) {
 
 void routes_make(Routes *routes, const RallyCourse *course) {
   Graph *graph = NEW(Graph, 1);
-  View view;
+  View view = {0};
   graph->course = course;
   for (int i = 0; i < course->beacon_count; i++)
     graph->corners[graph->count++].position = course->beacons[i];

@@ -37,7 +37,7 @@ static void start_trial(RoverEstimator *estimator, const RoverInit *init) {
     RoverTheory *theory = &estimator->theories[estimator->theory_count++];
     *theory =
         rover_theory(init->vehicle, rot_accel, i % 2 ? ROVER_FAST_POLL_MS : ROVER_SLOW_POLL_MS);
-    theory->cost = fabs(log(rot_accel / FIRST_ROT_ACCELS[0])) / 8;
+    theory->cost = fabs(trig_log(rot_accel / FIRST_ROT_ACCELS[0])) / 8;
   }
 }
 
@@ -86,7 +86,7 @@ static RoverTheory *branch(RoverEstimator *estimator, const RoverTheory *theory,
 static void poll_with_branches(RoverEstimator *estimator, RoverTheory *theory) {
   const RoverOutbox *outbox = &estimator->outbox;
   RoverDelivery *delivery = &theory->delivery;
-  double unpunctual = UNPUNCTUAL_COST - log1p(delivery->jitter_ms);
+  double unpunctual = UNPUNCTUAL_COST - trig_log(1 + delivery->jitter_ms);
   for (const RoverSentCommand *awaited; (awaited = rover_delivery_awaited(delivery, outbox));) {
     int64_t early_ms = rover_delivery_due_ms(delivery, awaited->time_ms) - theory->time_ms;
     if (early_ms > 0) {

@@ -42,7 +42,7 @@ double kalman_measure(Kalman *filter, double *state, KalmanReading reading) {
     for (int j = 0; j < KALMAN_SIZE; j++)
       filter->covariance[i][j] -= gain[i] * gain[j] * weight;
   }
-  return (residual * residual * weight - log(reading.variance * weight)) / 2;
+  return (residual * residual * weight - trig_log(reading.variance * weight)) / 2;
 }
 
 void kalman_reset(Kalman *filter, int index, double variance) {

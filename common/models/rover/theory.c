@@ -91,7 +91,7 @@ void rover_theory_step(RoverTheory *theory) {
 
 /* An event that no theory knows must not rule them all out, so the cost levels off. */
 static double outlier_cost(double surprise) {
-  return OUTLIER_SURPRISE / 2 + 2 * log(surprise / OUTLIER_SURPRISE);
+  return OUTLIER_SURPRISE / 2 + 2 * trig_log(surprise / OUTLIER_SURPRISE);
 }
 
 /* An outlier is blamed on the number that was read, and only loosens the others a little. */
