@@ -5,8 +5,6 @@
 /* Steps of one tick, then of two. Against an opponent, looking further plays worse. */
 enum { FINE_STEPS = 4, COARSE_STEPS = 4, COARSE_STEPS_ALONE = 8 };
 static const double BREADTH = 1.25; /* scenarios, for the square root of the batches */
-/* The share of the scenarios that a round renews. Old ones keep them varied. */
-static const double RENEWAL = 0.19;
 /* The weight of the worst scenario beside the mean of all. */
 static const float RACER_CAUTION = 0.85F, BLOCKER_CAUTION = 0.3F;
 
@@ -121,7 +119,8 @@ void planner_decide(Planner *planner, RaceScene *scene, int64_t tick, double bat
   }
   planner->tick = tick;
 
-  int answers = scene->alone ? 0 : (int)ceil(count * RENEWAL);
+  /* A round renews only one scenario: renewing more leaves them too much alike. */
+  int round_batches = count + !scene->alone;
   Climb own = {.scene = scene,
                .random = &planner->random,
                .plan = &planner->own,
@@ -129,10 +128,10 @@ void planner_decide(Planner *planner, RaceScene *scene, int64_t tick, double bat
                .against_count = count};
   planner->credit += batches;
   do {
-    for (int i = 0; i < answers; i++)
+    if (!scene->alone)
       answer_as_rival(planner, scene, count);
     climb_for(&own, 1);
-    planner->credit = greater(planner->credit - (answers + count), 0);
-  } while (planner->credit >= answers + count);
+    planner->credit = greater(planner->credit - round_batches, 0);
+  } while (planner->credit >= round_batches);
   memcpy(controls, own.controls, sizeof own.controls);
 }
