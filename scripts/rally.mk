@@ -4,6 +4,10 @@ $(call objects,client/bots/rally/rollout_avx2.c): private COMPILE += -mavx2
 $(call objects,client/bots/rally/rollout_avx512.c): private COMPILE += -mavx512dq
 endif
 
+# Under the sanitizers, tracking the variables of all that inlined code takes the compiler minutes.
+$(call objects,$(wildcard client/bots/rally/rollout*.c) tests/rally_bots/test_rollout.c): \
+  private SANITIZERS += $(if $(SANITIZE),-g1)
+
 # Fits the champion's network anew, to RACES races that it plays against itself.
 RACES ?= 2000
 .PHONY: rally-network

@@ -24,8 +24,8 @@ TEST_LOOP(each_rung_beats_the_one_below, COUNT_OF(STYLES)) {
   assert_wins(race_between(bout_on(_i, 0), CHAMPION, RACER, _i % 2));
 }
 
-TEST(champion_wins_with_a_latency_that_it_is_not_told) {
-  assert_wins(race_between(bout_on(0, 50), CHAMPION, RACER, 0));
+TEST_LOOP(champion_wins_with_a_latency_that_it_is_not_told, 2) {
+  assert_wins(race_between(bout_on(0, _i ? 200 : 50), CHAMPION, RACER, 0));
 }
 
 TEST_LOOP(champion_beats_the_cheap_strategies, COUNT_OF(CHEAP_STRATEGIES)) {

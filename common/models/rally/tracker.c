@@ -14,6 +14,18 @@ static void start(RallyTracker *tracker, const RallyCourse *course) {
     rover_estimator_start_known(&tracker->estimators[i], &course->vehicle, &RALLY_USUAL_VEHICLE);
 }
 
+/* The replay can miss a graze, or a shove without a blow, since it guesses when the other team's
+ * commands landed. */
+static bool may_have_touched(const RallyRace *race, const RallyCourse *course, int rover) {
+  /* Teammates start further apart than this, and the start is where most is learnt. */
+  double reach = 2.5 * course->rover_radius;
+  for (int other = 0; other < RALLY_ROVERS; other++)
+    if (other != rover &&
+        vec_distance(race->rovers[other].body.position, race->rovers[rover].body.position) < reach)
+      return true;
+  return false;
+}
+
 /* Sets the turn rates in `seen`, and gives the mask of the rovers that did not drive freely. */
 static unsigned replay(const RallyTracker *tracker, RallyRace *seen) {
   RallyRace race = tracker->race;
@@ -29,7 +41,8 @@ static unsigned replay(const RallyTracker *tracker, RallyRace *seen) {
   }
   for (int i = 0; i < RALLY_ROVERS; i++) {
     RallyRover *rover = &seen->rovers[i];
-    jolted |= (unsigned)(rover->frozen_ms || tracker->race.rovers[i].frozen_ms) << i;
+    bool frozen = rover->frozen_ms || tracker->race.rovers[i].frozen_ms;
+    jolted |= (unsigned)(frozen || may_have_touched(seen, &tracker->course, i)) << i;
     rover->body.turn_rate = rover->frozen_ms ? 0 : race.rovers[i].body.turn_rate;
   }
   return jolted;
@@ -83,6 +96,11 @@ RallyRace rally_tracker_outlook(const RallyTracker *tracker) {
     race.rovers[i].controls = deliveries[i].controls;
   }
   return race;
+}
+
+bool rally_tracker_is_timing(const RallyTracker *tracker) {
+  const RoverEstimator *trusted = &tracker->estimators[TRUSTED];
+  return trusted->outbox.count && !trusted->delivery.timed;
 }
 
 void rally_tracker_drive(RallyTracker *tracker, const RallyRace *outlook,
