@@ -12,6 +12,7 @@ typedef struct Settings {
   OutputOptions outputs;
   bool json;
   const char *logs;
+  int64_t only_run;
 } Settings;
 
 typedef struct Match {
@@ -22,6 +23,8 @@ typedef struct Match {
 } Match;
 
 static const Option options[] = {
+    {"run", 0, OPTION_INTEGER, offsetof(Settings, only_run), "N",
+     "play only run N of each map, counted from 1", 1, 1e9},
     {"json", 0, OPTION_FLAG, offsetof(Settings, json), NULL,
      "print a line of JSON for each bot and trial", 0, 0},
     {"logs", 0, OPTION_STRING, offsetof(Settings, logs), "FOLDER",
@@ -63,6 +66,9 @@ static int prepare(Match *match, Settings *settings, const StringList *operands,
     return USAGE(error, "name at least one --bot and one map");
   if (!map_list_open(&match->plan.maps, operands, error))
     return EXIT_FAILED;
+  for (size_t i = 0; settings->only_run && i < match->plan.maps.count; i++)
+    if (!map_keep_run(match->plan.maps.maps[i], settings->only_run, error))
+      return EXIT_USAGE;
   if (!play_options_settle(&settings->play, match->plan.maps.maps, match->plan.maps.count, error) ||
       !bot_options_settle(&settings->bots, &settings->play, error) ||
       !bot_list_parse(&match->plan.bots, &settings->bots.specs, error))

@@ -9,7 +9,7 @@ typedef struct Settings {
 
 static const Option options[] = {
     {"lang", 0, OPTION_STRING, offsetof(Settings, language), "LANGUAGE",
-     "c, python (the default) or javascript", 0, 0},
+     "c, python (the default), javascript; for rover and rally also rust, java", 0, 0},
     {"game", 0, OPTION_STRING, offsetof(Settings, game), "GAME",
      "the game that it plays (default: rover)", 0, 0},
     {0},

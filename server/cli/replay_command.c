@@ -1,19 +1,28 @@
+#include "server/cli/install_options.h"
 #include "server/cli/serving.h"
-#include "server/net/replay_server.h"
+#include "server/cli/shared_options.h"
+#include "server/contest/replayed_bot.h"
+#include "server/process/entries/entry_list.h"
+#include "server/referee/recording/last_second.h"
 #include "server/referee/recording/verify.h"
+#include "server/support/file.h"
 
 enum { NO_PORT = -1 };
 
 typedef struct Settings {
-  bool verify, lockstep;
+  bool verify, last_second, lockstep;
   int64_t port, seat;
-  const char *address;
+  const char *address, *bot;
   double speed;
 } Settings;
 
 static const Option options[] = {
     {"verify", 0, OPTION_FLAG, offsetof(Settings, verify), NULL,
      "simulate each trial again from its commands, and compare", 0, 0},
+    {"last-second", 0, OPTION_FLAG, offsetof(Settings, last_second), NULL,
+     "print the messages of each failed run's last second", 0, 0},
+    {"bot", 'b', OPTION_STRING, offsetof(Settings, bot), "BOT",
+     "start this bot, as match would, and send it the telemetry", 0, 0},
     {"port", 'p', OPTION_INTEGER, offsetof(Settings, port), "PORT",
      "wait for a bot on this port (default: 17676; 0 picks a free one)", 0, 65535},
     {"listen", 0, OPTION_STRING, offsetof(Settings, address), "ADDRESS",
@@ -23,7 +32,7 @@ static const Option options[] = {
     {"speed", 0, OPTION_NUMBER, offsetof(Settings, speed), "N",
      "send the telemetry N times as fast as real time", 0.001, 1e6},
     {"seat", 0, OPTION_INTEGER, offsetof(Settings, seat), "N",
-     "the seat that the bot takes, counted from 0", 0, SEAT_LIMIT - 1},
+     "the seat that is meant, counted from 0", 0, SEAT_LIMIT - 1},
     {0},
 };
 
@@ -56,18 +65,37 @@ static int verify_all(const StringList *paths, Error *error) {
   return failures ? EXIT_FAILED : EXIT_DONE;
 }
 
+static int print_last_seconds(const Settings *settings, const Recording *recording, Error *error) {
+  Text out = {0};
+  bool done = last_seconds_add(&out, recording, (int)settings->seat, error) &&
+              file_print(text_span(&out), error);
+  text_free(&out);
+  return done ? EXIT_DONE : EXIT_FAILED;
+}
+
+static bool start_bot(const char *spec, TelemetryReplay *telemetry, double speed, Error *error) {
+  BotOptions defaults = DEFAULT_BOT_OPTIONS;
+  EntryList entries = {.options = install_options_unconfined(&defaults.job)};
+  BotList bots = {0};
+  bool done = bot_list_parse(&bots, &(StringList){.items = &spec, .count = 1}, error) &&
+              entry_list_prepare(&entries, &bots, error) &&
+              replayed_bot_run(telemetry, bots.bots, speed, error);
+  entry_list_free(&entries);
+  bot_list_free(&bots);
+  return done;
+}
+
 static int send_to_bot(const Settings *settings, const Recording *recording, Error *error) {
-  if (settings->seat >= recording->seats)
-    return USAGE(error, "this recording has only seat 0");
   bool lockstep =
       recording->turn_based || settings->lockstep || (recording->lockstep && settings->speed <= 0);
   TelemetryReplay *telemetry =
       telemetry_replay_create(recording, (int)settings->seat, lockstep, error);
   if (!telemetry)
     return EXIT_FAILED;
-  double speed = settings->speed > 0 ? settings->speed : 1;
+  double speed = lockstep ? 0 : settings->speed > 0 ? settings->speed : 1;
   int port = settings->port == NO_PORT ? DEFAULT_PORT : (int)settings->port;
-  bool done = replay_server_run(telemetry, settings->address, port, lockstep ? 0 : speed, error);
+  bool done = settings->bot ? start_bot(settings->bot, telemetry, speed, error)
+                            : replay_server_run(telemetry, settings->address, port, speed, error);
   telemetry_replay_free(telemetry);
   return done ? EXIT_DONE : EXIT_FAILED;
 }
@@ -76,8 +104,8 @@ static int run(void *opaque, const StringList *operands, Error *error) {
   const Settings *settings = opaque;
   if (!operands->count || (operands->count > 1 && !settings->verify))
     return USAGE(error, "name one recording, or several with --verify");
-  if (settings->verify && settings->port != NO_PORT)
-    return USAGE(error, "choose --verify or --port, not both");
+  if (settings->verify + settings->last_second + !!settings->bot + (settings->port != NO_PORT) > 1)
+    return USAGE(error, "choose one of --verify, --last-second, --bot and --port");
   if (settings->lockstep && settings->speed > 0)
     return USAGE(error, "choose --lockstep or --speed, not both");
   if (settings->verify)
@@ -86,7 +114,12 @@ static int run(void *opaque, const StringList *operands, Error *error) {
   int status = EXIT_FAILED;
   if (recording_read_sound(&recording, operands->items[0], error)) {
     recording_warn_if_cut(&recording, operands->items[0]);
-    status = send_to_bot(settings, &recording, error);
+    if (settings->seat >= recording.seats)
+      status = USAGE(error, "this recording has only seat 0");
+    else if (settings->last_second)
+      status = print_last_seconds(settings, &recording, error);
+    else
+      status = send_to_bot(settings, &recording, error);
   }
   recording_free(&recording);
   return status;
@@ -95,10 +128,12 @@ static int run(void *opaque, const StringList *operands, Error *error) {
 const Command replay_command = {
     .name = "replay",
     .operands = "FILE...",
-    .summary = "Verify recordings, or send one's telemetry to a bot again.",
-    .details = "Without --verify, the bot that connects gets the recorded telemetry, whatever it "
+    .summary = "Verify recordings, show how runs failed, or send telemetry to a bot again.",
+    .details = "A bot that is started or that connects gets the recorded telemetry, whatever it "
                "answers, and\nthe first command that departs from the recording is reported.",
     .examples = "syrtis replay --verify recordings/*.jsonl.gz\n"
+                "syrtis replay --last-second crash.jsonl.gz\n"
+                "syrtis replay --bot 'python3 -m pdb bot.py' crash.jsonl.gz\n"
                 "syrtis replay -p 17676 --lockstep crash.jsonl.gz",
     .groups = {{options, 0}},
     .settings_size = sizeof(Settings),

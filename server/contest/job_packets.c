@@ -15,6 +15,8 @@ static void file_packet(Packet *packet, const char **name, Span *contents) {
 
 void map_pack(Packet *packet, const Map *map) {
   size_t count = map->files.count;
+  int only_run = map->only_run;
+  PACKET_VALUE(packet, only_run);
   file_packet(packet, &(const char *){map->name}, (Span[]){text_span(&map->source)});
   PACKET_VALUE(packet, count);
   for (const Attachment *each = map->files.attachments; count--; each++)
@@ -25,6 +27,8 @@ Map *map_unpack(Packet *packet, Error *error) {
   const char *name = NULL;
   Span source = {0};
   MapFiles files = {0};
+  int only_run = 0;
+  PACKET_VALUE(packet, only_run);
   file_packet(packet, &name, &source);
   PACKET_VALUE(packet, files.count);
   files.attachments = NEW(Attachment, files.capacity = files.count);
@@ -35,7 +39,11 @@ Map *map_unpack(Packet *packet, Error *error) {
     files.attachments[i].path = alloc_string(path);
     text_add_span(&files.attachments[i].contents, contents);
   }
-  return map_parse(name, source, files, error);
+  Map *map = map_parse(name, source, files, error);
+  if (!map || !only_run || map_keep_run(map, only_run, error))
+    return map;
+  map_free(map);
+  return NULL;
 }
 
 static void bot_packet(Packet *packet, Bot *bot) {

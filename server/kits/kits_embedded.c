@@ -22,6 +22,20 @@ JS_KITS
 static const KitBot javascript_bots[] = {JS_KITS{0}};
 #undef X
 
+#define X(game) EMBED_TEXT(kit_rust_##game, "client/kits/rust/" #game ".rs");
+RUST_KITS
+#undef X
+#define X(game) {#game, kit_rust_##game},
+static const KitBot rust_bots[] = {RUST_KITS{0}};
+#undef X
+
+#define X(game) EMBED_TEXT(kit_java_##game, "client/kits/java/" #game ".java");
+JAVA_KITS
+#undef X
+#define X(game) {#game, kit_java_##game},
+static const KitBot java_bots[] = {JAVA_KITS{0}};
+#undef X
+
 EMBED_TEXT(kit_readme_text, "client/kits/README.md.in");
 EMBED_TEXT(kit_c_connection, "client/kits/c/connection.c");
 EMBED_TEXT(kit_c_header, "client/kits/c/connection.h");
@@ -33,6 +47,11 @@ EMBED_TEXT(kit_python_run, "client/kits/python/run");
 EMBED_TEXT(kit_javascript_connection, "client/kits/javascript/connection.js");
 EMBED_TEXT(kit_javascript_package, "client/kits/javascript/package.json");
 EMBED_TEXT(kit_javascript_run, "client/kits/javascript/run");
+EMBED_TEXT(kit_rust_connection, "client/kits/rust/connection.rs");
+EMBED_TEXT(kit_rust_makefile, "client/kits/rust/Makefile");
+EMBED_TEXT(kit_java_connection, "client/kits/java/Connection.java");
+EMBED_TEXT(kit_java_makefile, "client/kits/java/Makefile");
+EMBED_TEXT(kit_java_run, "client/kits/java/run");
 
 const char *const kit_readme = kit_readme_text;
 
@@ -55,5 +74,17 @@ const KitLanguage kit_languages[] = {
      {{"connection.js", kit_javascript_connection, false},
       {"package.json", kit_javascript_package, false},
       {"run", kit_javascript_run, true}}},
+    {"rust",
+     "bot.rs",
+     rust_bots,
+     {{"connection.rs", kit_rust_connection, false},
+      {"Makefile", kit_rust_makefile, false},
+      {"run", kit_c_run, true}}},
+    {"java",
+     "Bot.java",
+     java_bots,
+     {{"Connection.java", kit_java_connection, false},
+      {"Makefile", kit_java_makefile, false},
+      {"run", kit_java_run, true}}},
     {0},
 };

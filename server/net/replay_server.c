@@ -5,17 +5,6 @@
 /* For the bot to close, once all has gone out. */
 enum { LINGER_S = 2 };
 
-typedef struct Replay {
-  TelemetryReplay *telemetry;
-  double speed;
-  EventLoop *loop;
-  Listener *listener;
-  Connection *connection;
-  Alarm alarm;
-  uint64_t origin_ns;
-  bool lingering, flooded;
-} Replay;
-
 static void print_findings(TelemetryReplay *telemetry) {
   fputs(text_string(telemetry_replay_findings(telemetry)), stdout);
   fflush(stdout);
@@ -29,6 +18,8 @@ static void finish(void *context) {
   if (!replay->flooded)
     telemetry_replay_conclude(replay->telemetry);
   print_findings(replay->telemetry);
+  if (replay->on_finish)
+    replay->on_finish(replay->context);
 }
 
 static void pump(void *context) {
@@ -62,28 +53,41 @@ static void on_bytes(void *context, Span bytes) {
     pump(replay);
 }
 
-static void on_connection(void *context, Connection *connection) {
+void replay_begin(Replay *replay, Connection *connection) {
   static const ConnectionHandlers handlers = {on_bytes, finish, pump};
-  Replay *replay = context;
-  listener_close(replay->listener);
+  replay->alarm = (Alarm){.ring = pump, .context = replay};
   replay->connection = connection;
   replay->origin_ns = uv_hrtime();
   connection_attend(connection, &handlers, replay);
   pump(replay);
 }
 
+bool replay_check(const Replay *replay, Error *error) {
+  return !replay->flooded || FAIL(error, "the bot sent a message over the limit of 64 KB");
+}
+
+typedef struct Server {
+  Replay replay;
+  Listener *listener;
+} Server;
+
+static void on_connection(void *context, Connection *connection) {
+  Server *server = context;
+  listener_close(server->listener);
+  replay_begin(&server->replay, connection);
+}
+
 bool replay_server_run(TelemetryReplay *telemetry, const char *address, int port, double speed,
                        Error *error) {
-  Replay replay = {.telemetry = telemetry, .speed = speed, .loop = event_loop_create()};
-  replay.alarm = (Alarm){.ring = pump, .context = &replay};
-  replay.listener = listener_open(replay.loop, address, port, on_connection, &replay, error);
-  bool listening = replay.listener != NULL;
+  EventLoop *loop = event_loop_create();
+  Server server = {.replay = {.telemetry = telemetry, .speed = speed, .loop = loop}};
+  server.listener = listener_open(loop, address, port, on_connection, &server, error);
+  bool listening = server.listener != NULL;
   if (listening) {
-    printf("waiting for client connection on port %d\n", listener_port(replay.listener));
+    printf("waiting for client connection on port %d\n", listener_port(server.listener));
     fflush(stdout);
-    event_loop_run(replay.loop);
+    event_loop_run(loop);
   }
-  event_loop_free(replay.loop);
-  return listening &&
-         (!replay.flooded || FAIL(error, "the bot sent a message over the limit of 64 KB"));
+  event_loop_free(loop);
+  return listening && replay_check(&server.replay, error);
 }

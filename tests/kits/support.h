@@ -9,6 +9,7 @@
 /* Before a command: a C kit must build without a warning. */
 #define STRICT_C "CFLAGS='-O0 -Wall -Wextra -Werror' "
 
+/* The first languages have a kit for every game. */
 enum { KIT_LANGUAGE_COUNT = 3 };
 
 int game_count(void);

@@ -8,7 +8,8 @@ TEST_LOOP(each_kit_is_built_plays_and_draws, game_count()) {
   Text map = {0};
   kit_add_first_map(games[_i], &map);
   const char *first_runs = NULL;
-  for (const KitLanguage *language = kit_languages; language->name; language++) {
+  for (const KitLanguage *language = kit_languages; language < kit_languages + KIT_LANGUAGE_COUNT;
+       language++) {
     const char *tapes = scratch_path(language->name);
     const char *bot = new_bot(language->name, games[_i]->name);
     /* Where a game needs an opponent it is a copy, so that one of the two seatings succeeds. */
@@ -66,7 +67,8 @@ TEST_LOOP(a_kit_names_what_went_wrong_with_its_server, KIT_LANGUAGE_COUNT) {
 }
 
 TEST(kit_folders_are_tournament_entries) {
-  for (const KitLanguage *language = kit_languages; language->name; language++)
+  for (const KitLanguage *language = kit_languages; language < kit_languages + KIT_LANGUAGE_COUNT;
+       language++)
     shell_run("syrtis new-bot --lang %s --game mastermind '%s/my %s'", language->name,
               scratch_path("entries"), language->name);
   Finished league =

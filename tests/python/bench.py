@@ -11,7 +11,7 @@ import numpy as np
 
 import syrtis  # noqa: F401
 
-SECONDS = 2.0
+SECONDS = 3.0
 WORLDS = 512
 TARGETS = {"Lander": 60, "Platformer": 60, "Rover": 15, "Rally": 8}
 
@@ -78,9 +78,11 @@ def speeds():
     rows.append(("One lander", single_rate("syrtis/Lander-v0"), 3))
     for name, rate, target in rows:
         print(f"{name:34}{rate:11,.0f}  {rate / baseline:5.1f} times; target {target}")
+
+
+def fresh():
     for game in TARGETS:
-        rate = vector_rate(game, reuse_maps=False)
-        print(f"{game + ', never reusing a map':34}{rate:11,.0f}  {rate / baseline:5.1f} times")
+        print(f"{game + ', never reusing a map':34}{vector_rate(game, reuse_maps=False):11,.0f}")
 
 
 def threads():
@@ -107,6 +109,6 @@ def memory():
         print(f"{game}: {', '.join(sizes)} MB after 10, 50 and 100 million steps")
 
 
-PARTS = {"speeds": speeds, "threads": threads, "memory": memory}
+PARTS = {"speeds": speeds, "fresh": fresh, "threads": threads, "memory": memory}
 for part in sys.argv[1:] or PARTS:
     PARTS[part]()
