@@ -19,6 +19,16 @@ static inline void things_add(Things *things, char kind, Vec place, double size)
   things->items[things->count++] = (SyrtisThing){place.x, place.y, size, kind};
 }
 
+enum { CACHE_LINE = 64 };
+
+static inline void prefetch(const void *start, size_t size) {
+  for (size_t offset = 0; offset < size; offset += CACHE_LINE)
+    __builtin_prefetch((const char *)start + offset);
+  __builtin_prefetch((const char *)start + size - 1);
+  /* GCC drops a call that only prefetches. */
+  __asm__ volatile("");
+}
+
 /* A prediction's first column. */
 enum { RESULT_FAILED = -1, RESULT_OPEN, RESULT_SUCCEEDED };
 
@@ -65,6 +75,10 @@ typedef struct Adapter {
   /* How well seat 0 stands, the result included. A step's reward is the change in this. */
   double (*value)(const Site *site, const void *state);
   void (*observe)(const Site *site, const void *state, int seat, void *scratch, float *observation);
+  /* Optional: prefetches what the next step will read of the map. A batch's maps are together far
+   * larger than the cache. The state and the first bytes of the map and tables are already there.
+   */
+  void (*prefetch)(const Site *site, const void *state);
   /* With two seats: the simple driver's action. */
   void (*drive)(const Site *site, const void *state, int seat, double *action);
 

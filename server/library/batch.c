@@ -12,6 +12,8 @@ struct SyrtisBatch {
   int seats;
   SyrtisWorld *worlds;
   Random *seeds; /* of each world's later episodes */
+  char *scratch; /* one for all, which stays in the cache */
+  size_t scratch_capacity;
 };
 
 /* Any program that reads it as a double gets it whole. */
@@ -57,6 +59,7 @@ void syrtis_batch_free(SyrtisBatch *batch) {
   map_supply_free(&batch->supply);
   free(batch->worlds);
   free(batch->seeds);
+  free(batch->scratch);
   free(batch);
 }
 
@@ -98,8 +101,26 @@ static bool check_started(const SyrtisBatch *batch, Error *error) {
 
 static void report(SyrtisBatch *batch, size_t index, float *observations, SyrtisStatus *statuses) {
   size_t size = (size_t)batch->seats * (size_t)batch->supply.adapter->game.observation_size;
-  syrtis_world_observe(&batch->worlds[index], observations + index * size);
-  statuses[index] = batch->worlds[index].status;
+  const SyrtisWorld *world = &batch->worlds[index];
+  if (world->map->site.scratch_size > batch->scratch_capacity)
+    RESERVE(batch->scratch, batch->scratch_capacity, world->map->site.scratch_size);
+  episode_observe(world, batch->scratch, observations + index * size);
+  statuses[index] = world->status;
+}
+
+/* In three stages, since each needs the pointers that the one before it fetched. */
+static void prefetch_after(const SyrtisBatch *batch, size_t index) {
+  enum { HEAD = 4 * CACHE_LINE, MOST_STATE = 32 * CACHE_LINE };
+  if (index + 3 >= batch->count)
+    return;
+  const SyrtisWorld *next = &batch->worlds[index + 1];
+  prefetch(next[2].map, sizeof(SyrtisMap));
+  const Site *site = &next[1].map->site;
+  prefetch(next[1].memory, site->state_size < MOST_STATE ? site->state_size : MOST_STATE);
+  prefetch(site->map, HEAD);
+  prefetch(site->tables, HEAD);
+  if (batch->supply.adapter->prefetch)
+    batch->supply.adapter->prefetch(&next->map->site, next->memory);
 }
 
 static bool step(SyrtisBatch *batch, const double *actions, bool restart, float *observations,
@@ -112,6 +133,7 @@ static bool step(SyrtisBatch *batch, const double *actions, bool restart, float 
   batch->supply.steps += (int64_t)batch->count;
   for (size_t i = 0; i < batch->count; i++) {
     SyrtisWorld *world = &batch->worlds[i];
+    prefetch_after(batch, i);
     if (!episode_is_over(world))
       episode_step(world, actions + i * seats * (size_t)adapter->game.action_size);
     else if (!restart)

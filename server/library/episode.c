@@ -92,12 +92,16 @@ bool syrtis_world_step(SyrtisWorld *world, const double *actions, SyrtisError *e
   return true;
 }
 
-void syrtis_world_observe(SyrtisWorld *world, float *observations) {
+void episode_observe(const SyrtisWorld *world, void *scratch, float *observations) {
   const Adapter *adapter = world->map->adapter;
   const Site *site = &world->map->site;
   for (int seat = 0; seat < world->seats; seat++)
-    adapter->observe(site, world->memory, seat, world->memory + scratch_offset(site),
+    adapter->observe(site, world->memory, seat, scratch,
                      observations + seat * adapter->game.observation_size);
+}
+
+void syrtis_world_observe(SyrtisWorld *world, float *observations) {
+  episode_observe(world, world->memory + scratch_offset(&world->map->site), observations);
 }
 
 const SyrtisStatus *syrtis_world_status(const SyrtisWorld *world) {

@@ -49,12 +49,12 @@ void rover_sight_add_terrain(RoverSight *sight, const RoverTerrain *terrain,
                                   vec_add(vision->centre, half_box), ROVER_RADIUS);
   while (rover_nearby_next(&near))
     if (rover_vision_reaches(vision, near.disc->centre, near.disc->radius))
-      heap_push(&sight->queue, near.disc->index, near.disc->index);
+      heap_push(&sight->queue, near.disc->index, (uint32_t)(near.disc - terrain->entries));
   for (uint32_t previous = UINT32_MAX; sight->queue.count;) {
-    uint32_t index = heap_pop(&sight->queue).index;
-    if (index != previous)
-      rover_sight_add(sight, &terrain->discs[index]);
-    previous = index;
+    const RoverDisc *disc = &terrain->entries[heap_pop(&sight->queue).index];
+    if (disc->index != previous)
+      rover_sight_add(sight, disc);
+    previous = disc->index;
   }
 }
 

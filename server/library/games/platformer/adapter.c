@@ -71,6 +71,13 @@ static void observe(const Site *site, const void *state, int seat, void *scratch
                    &((const PlatformerWorld *)state)->attempt.purse, observation);
 }
 
+static void prefetch_map(const Site *site, const void *state) {
+  const Level *level = &((const PlatformerMap *)site->map)->level;
+  prefetch(&level->part_count, CACHE_LINE);
+  prefetch(&level->coin_count, CACHE_LINE);
+  platformer_chart_prefetch(site->tables, &((const PlatformerWorld *)state)->attempt.body);
+}
+
 const Adapter platformer_adapter = {
     .game = {.name = "platformer",
              .seats = 1,
@@ -87,5 +94,6 @@ const Adapter platformer_adapter = {
     .step = step,
     .value = value,
     .observe = observe,
+    .prefetch = prefetch_map,
     .model = &platformer_model,
 };

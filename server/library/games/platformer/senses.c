@@ -73,6 +73,14 @@ static Spot middle_tile(const Level *level, const Body *body) {
   return (Spot){within(x / TILE, 0, level->columns - 1), within(y / TILE, 0, level->rows - 1)};
 }
 
+void platformer_chart_prefetch(const PlatformerChart *chart, const Body *body) {
+  Spot tile = middle_tile(chart->level, body);
+  prefetch(&chart->exit_way[tile_index(chart->level, tile.x, tile.y)], sizeof *chart->exit_way);
+  for (int row = 0; row < WINDOW_ROWS; row++)
+    prefetch(chart->tiles + (tile.y + row) * chart->stride + tile.x,
+             WINDOW_COLUMNS * sizeof(float));
+}
+
 static Spot offset_to(const Level *level, const Body *body, Spot spot) {
   return (Spot){x_offset(level, body->x, spot.x), spot.y - body->y};
 }

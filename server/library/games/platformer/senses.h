@@ -20,6 +20,8 @@ typedef struct PlatformerChart {
 void platformer_chart_make(PlatformerChart *chart, const Level *level);
 void platformer_chart_free(PlatformerChart *chart);
 
+void platformer_chart_prefetch(const PlatformerChart *chart, const Body *body);
+
 /* The way to what comes next: the target, the nearest coin that must be taken, or the exit. */
 typedef struct PlatformerErrand {
   Spot offset;

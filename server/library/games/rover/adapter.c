@@ -74,6 +74,38 @@ static void observe(const Site *site, const void *state, int seat, void *scratch
   rover_sense(&telemetry, observation);
 }
 
+static void prefetch_near(const RoverTerrain *terrain, Vec centre, double reach) {
+  enum { MOST_BYTES = 8 * CACHE_LINE };
+  RoverCells cells = rover_terrain_cells(terrain, centre, centre, reach);
+  for (int row = cells.bottom; row <= cells.top; row++) {
+    const uint32_t *starts = terrain->cell_starts + row * terrain->columns;
+    size_t size = (starts[cells.right + 1] - starts[cells.left]) * sizeof(RoverDisc);
+    prefetch(terrain->entries + starts[cells.left], size < MOST_BYTES ? size : MOST_BYTES);
+  }
+}
+
+static void prefetch_map(const Site *site, const void *state) {
+  enum { SMALL_GRID = 400 };
+  const RoverMap *map = site->map;
+  const RoverWorld *world = state;
+  const RoverTerrain *terrain = &map->terrain;
+  size_t cells = (size_t)terrain->columns * (size_t)terrain->rows;
+  if (cells > SMALL_GRID)
+    return;
+  prefetch(terrain->cell_starts, (cells + 1) * sizeof(uint32_t));
+  if (world->martian_count)
+    prefetch(map->runs[world->run].enemies, world->martian_count * sizeof(RoverEnemy));
+  const RoverVehicle *vehicle = &map->rover;
+  prefetch_near(terrain,
+                vec_along(world->rover.position, world->rover.direction,
+                          (vehicle->front_view - vehicle->rear_view) / 2),
+                (vehicle->front_view + vehicle->rear_view) / 2);
+  for (size_t i = 0; i < world->martian_count; i++) {
+    RoverBody body = rover_martian_body(rover_martian(world->herd, i));
+    prefetch_near(terrain, vec_along(body.position, body.direction, body.speed), body.speed + 2);
+  }
+}
+
 const Adapter rover_adapter = {
     .game = {.name = "rover",
              .seats = 1,
@@ -90,5 +122,6 @@ const Adapter rover_adapter = {
     .step = step,
     .value = value,
     .observe = observe,
+    .prefetch = prefetch_map,
     .model = &rover_model,
 };
