@@ -3,8 +3,8 @@
 import sys
 
 import gymnasium
-from stable_baselines3 import PPO
-from stable_baselines3.common.env_checker import check_env
+from stable_baselines3 import PPO  # type: ignore[import-not-found]
+from stable_baselines3.common.env_checker import check_env  # type: ignore[import-not-found]
 
 import syrtis  # noqa: F401  (registers the environments)
 

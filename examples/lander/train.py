@@ -2,6 +2,7 @@
 
 import sys
 import time
+from typing import Any
 
 import gymnasium
 import numpy as np
@@ -37,7 +38,7 @@ def train(seconds: float) -> Array:
         # The two of a pair try opposite changes on the same map.
         noise = random.standard_normal((PAIRS, WEIGHT_COUNT), np.float32)
         first = FIRST_TRAINING_SEED + generation * PAIRS
-        tried = weights + (0.015 + 0.025 * left) * np.concatenate([noise, -noise])
+        tried: Any = weights + (0.015 + 0.025 * left) * np.concatenate([noise, -noise])
         returns, landed = fly(tried, 2 * list(range(first, first + PAIRS)))
         gradient = (returns[:PAIRS] - returns[PAIRS:]) @ noise / PAIRS
         generation += 1

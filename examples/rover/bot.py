@@ -13,7 +13,9 @@ best = np.tile([2, 2], (STEPS, 1))  # a pedal and a steering for each 100 ms: fu
 def seconds_home(model: syrtis.Model, plans: NDArray[np.int64]) -> NDArray[np.float64]:
     end = model.roll_out(plans)
     distance, speed = np.hypot(end["x"], end["y"]), np.maximum(end["speed"], 1)
-    askew = np.abs((np.degrees(np.arctan2(-end["y"], -end["x"])) - end["heading"] + 180) % 360 - 180)
+    askew = np.abs(
+        (np.degrees(np.arctan2(-end["y"], -end["x"])) - end["heading"] + 180) % 360 - 180
+    )
     rest = (distance - 5) / (speed + np.minimum(distance / 10, 5)) + (askew / 50) ** 2 + askew / 300
     risk = np.maximum(0.3 - end["clearance"], 0) + 0.1 * np.maximum(3 - end["martian_gap"], 0)
     cost = np.choose(end["result"].astype(int) + 1, [100 - end["time_ms"] / 500, rest, 0])

@@ -10,7 +10,14 @@ from numpy.typing import NDArray
 import syrtis
 
 # A first guess. tune.py looks for better.
-SETTINGS = {"cruise": 0.8, "descent": 0.6, "lean": 1.0, "most_lean": 0.4, "push": 6.0, "height": 0.5}
+SETTINGS = {
+    "cruise": 0.8,
+    "descent": 0.6,
+    "lean": 1.0,
+    "most_lean": 0.4,
+    "push": 6.0,
+    "height": 0.5,
+}
 
 
 def act(settings: dict[str, float], seen: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
-import optuna
+import optuna  # type: ignore[import-not-found]
 from bot import SETTINGS, act
 
 import syrtis

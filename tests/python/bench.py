@@ -1,4 +1,4 @@
-"""Measures the library against its targets: `make bench-python`. It needs Box2D for the baseline."""
+"""Measures the library against its targets: `make bench-python`. The baseline needs Box2D."""
 
 import resource
 import sys

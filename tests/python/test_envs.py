@@ -170,7 +170,9 @@ class VectorTest(Case):
         envs = [gymnasium.make_vec("syrtis/Lander-v0", 80) for _ in range(3)]
         roll(envs[0], 100, seed=9)
         traces = [roll(envs[0], 600)]
-        threads = [threading.Thread(target=lambda e=e: traces.append(roll(e, 600))) for e in envs[1:]]
+        threads = [
+            threading.Thread(target=lambda e=e: traces.append(roll(e, 600))) for e in envs[1:]
+        ]
         for thread in threads:
             thread.start()
         for thread in threads:

@@ -25,8 +25,15 @@ class ExamplesTest(Case):
         shutil.copytree(Path(syrtis.__file__).parent, entry / "syrtis")
         store = self.scratch / "store.db"
         tournament = ("syrtis", "tournament", "--lockstep", "--store", store, "--entries")
-        run("env", f"PATH={Path(sys.executable).parent}:{Path(shutil.which('syrtis')).parent}:/usr/bin:/bin",
-            *tournament, entry.parent, "--seed", 1, "lander:plains:1-3")
+        run(
+            "env",
+            f"PATH={Path(sys.executable).parent}:{Path(shutil.which('syrtis')).parent}:/usr/bin:/bin",
+            *tournament,
+            entry.parent,
+            "--seed",
+            1,
+            "lander:plains:1-3",
+        )
         standings = run("syrtis", "standings", "--json", store)
         self.assertEqual(json.loads(standings)["successes"], 3, standings)
 

@@ -60,7 +60,9 @@ class PlayTest(Case):
 
     def test_in_real_time_only_the_newest_telemetry_is_answered(self):
         times = []
-        script = b"I 200 200 30000 30 60 20 20 60 ;T 0 -- 50 0 180 0 ;T 100 -- 50 0 180 0 ;E 100 7 ;"
+        script = (
+            b"I 200 200 30000 30 60 20 20 60 ;T 0 -- 50 0 180 0 ;T 100 -- 50 0 180 0 ;E 100 7 ;"
+        )
         done = self.against(script, lambda model: times.append(model.state["time_ms"]) or (2, 3))
         self.assertEqual(done, ([7], b"al;"))
         self.assertEqual([time // 100 for time in times], [1])

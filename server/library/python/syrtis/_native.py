@@ -145,7 +145,7 @@ class Handle:
         self._check(pointer)
         self._pointer = pointer
         # Not at exit, when another thread may still be inside the library.
-        weakref.finalize(self, free, pointer).atexit = False
+        weakref.finalize(self, free, pointer).atexit = False  # type: ignore[misc]
 
     def _check(self, result: object) -> None:
         if not result:

@@ -130,7 +130,9 @@ class Batch(Handle):
         """Writes that world's episode, given its actions from the reset on, over `path`."""
         steps = np.asarray(actions)
         shape = (len(steps), *self._actions.shape[1:])
-        checked = np.ascontiguousarray(_native.as_actions(steps, shape) if steps.size else [], float)
+        checked = np.ascontiguousarray(
+            _native.as_actions(steps, shape) if steps.size else [], float
+        )
         name = _native.as_c_string(os.fsencode(path))
         self._check(
             lib.syrtis_world_record(

@@ -94,7 +94,8 @@ class Env(_HasBatch, gymnasium.Env[Observations, Any]):
         row = as_actions(action, self._action_shape)[None].copy()
         batch.step(row, False)
         self._actions.append(row)
-        reward, scores, time_ms, _, _, outcome, terminated, truncated, won = batch.statuses.item(0)
+        status: Any = batch.statuses.item(0)
+        reward, scores, time_ms, _, _, outcome, terminated, truncated, won = status
         info: Info = {}
         if terminated or truncated:
             self._running = False

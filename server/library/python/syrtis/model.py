@@ -95,7 +95,12 @@ class Model(Handle):
         rows = np.empty((count, steps) if every_step else count, columns)
         self._check(
             lib.syrtis_model_roll_out(
-                self._pointer, array.ctypes.data, count, steps, bool(every_step), rows.ctypes.data,
+                self._pointer,
+                array.ctypes.data,
+                count,
+                steps,
+                bool(every_step),
+                rows.ctypes.data,
                 self._error,
             )
         )
