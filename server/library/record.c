@@ -44,7 +44,7 @@ static bool play(Replay *replay, const double *actions, size_t steps) {
       if (!answer(replay, seat, all + seat * game->action_size))
         return false;
   }
-  trial_hang_up(replay->trial, 0);
+  trial_fault(replay->trial, 0, FAULT_DISCONNECTED, "the episode was saved before its end");
   return true;
 }
 
