@@ -87,6 +87,7 @@ static bool prepare(SeasonOptions *given, Store *store, Site *site, Error *error
   store_begin(store);
   bool ok = teams_change(store, &given->teams, &news, error) &&
             settings_keep_presentation(store, &given->presentation, error) &&
+            (!site || season_note_served_deadline(store, &given->terms.until_ms, error)) &&
             season_terms_settle(store, &given->terms, error) &&
             (!site || season_plan_enrol(site->plan, store, error)) &&
             season_check_names(store, error) &&

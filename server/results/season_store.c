@@ -63,12 +63,23 @@ bool season_terms_settle(Store *store, SeasonTerms *terms, Error *error) {
        next.all_versions != stored.all_versions))
     query_fail(store, "its final has begun, so --until, --final-rounds and --all-versions can no "
                       "longer change");
-  QUERY(store, "INSERT OR REPLACE INTO season VALUES (1, ?, ?, ?, ?)", "iiii", next.until_ms,
-        next.final_rounds, (int64_t)next.all_versions,
+  QUERY(store,
+        "INSERT INTO season VALUES (1, ?1, ?2, ?3, ?4, 0) ON CONFLICT DO UPDATE SET until_ms = ?1, "
+        "final_rounds = ?2, all_versions = ?3, finished = ?4",
+        "iiii", next.until_ms, next.final_rounds, (int64_t)next.all_versions,
         (int64_t)(terms->finished || stored.finished));
   bool ok = teams_settle_terms(store, &(Terms){.closed = terms->closed}, &(bool){false}, error);
   read_terms(store, terms);
   return store_end(store, ok, error);
+}
+
+bool season_note_served_deadline(Store *store, int64_t *until_ms, Error *error) {
+  if (*until_ms &&
+      !QUERY(store,
+             "UPDATE season SET served_until_ms = ?1 WHERE served_until_ms != ?1 RETURNING 1", "i",
+             *until_ms))
+    *until_ms = 0;
+  return query_ok(store, error);
 }
 
 bool season_enrol_map(Store *store, const Map *sample, const char *name, SeasonStage stage,

@@ -29,6 +29,10 @@ bool season_terms_read(Store *store, SeasonTerms *terms, Error *error);
 /* Keeps the terms that are given (not zero), and fills in the rest as they were. */
 bool season_terms_settle(Store *store, SeasonTerms *terms, Error *error);
 
+/* For the command that serves: sets `*until_ms` to 0 if that command gave the same before. So a
+ * restart does not undo a change of the deadline that was made in between. */
+bool season_note_served_deadline(Store *store, int64_t *until_ms, Error *error);
+
 /* The number under which trials of one stage are stored, on all maps called `name`. */
 bool season_enrol_map(Store *store, const Map *sample, const char *name, SeasonStage stage,
                       int64_t *id, Error *error);

@@ -110,7 +110,7 @@ static void measure_share_of(const char *bot) {
   remove_season(season);
 }
 
-/* Random pairs make the most distinct meetings, and so the slowest fit. */
+/* Random pairs make the most distinct meetings. */
 static void fill_store(Store *store, const char *bot_path) {
   Random random = {0};
   store_begin(store);
@@ -129,8 +129,8 @@ static void fill_store(Store *store, const char *bot_path) {
     QUERY(store, "INSERT INTO trials VALUES (?1, ?2, ?3, ?4, 0, ?2, 1, 0, 0, NULL, NULL)", "iiii",
           map, trial, first + pair[0], first + pair[1]);
     for (int64_t seat = 0; seat < 2; seat++)
-      QUERY(store, "INSERT INTO seats VALUES (?, ?, ?, ?, '', NULL, 0, '[]', NULL, 0)", "iiid", trial,
-            seat, first + pair[seat], won == seat ? 2.0 : 0.0);
+      QUERY(store, "INSERT INTO seats VALUES (?, ?, ?, ?, '', NULL, 0, '[]', NULL, 0)", "iiid",
+            trial, seat, first + pair[seat], won == seat ? 2.0 : 0.0);
   }
   Error error;
   if (!store_end(store, true, &error))
@@ -150,6 +150,26 @@ static void time_fit(Store *store) {
          CROWD_TRIALS, seconds_now() - start, 1000 * (copied - start));
   leaderboard_end_fit(&board, fit);
   leaderboard_free(&board);
+}
+
+/* Games between neighbours make fewer meetings, but equations that are harder to solve. */
+static void time_fit_of_neighbours(void) {
+  enum { REACH = 20 };
+  Random random = {0};
+  Tally tally = {0};
+  for (int i = 0; i < CROWD_TRIALS; i++) {
+    int gap = random_between(&random, 1, REACH);
+    int one = random_between(&random, gap, CROWD - 1);
+    bool won = random_uniform(&random, 0, 1) < rating_win_chance(gap);
+    tally_add(&tally, (PlayerScore){one, !won}, (PlayerScore){one - gap, won}, 1);
+  }
+  bool in_field[CROWD];
+  Rating ratings[CROWD];
+  memset(in_field, true, sizeof in_field);
+  double start = seconds_now();
+  ratings_fit(tally.meetings, tally.count, in_field, CROWD, ratings);
+  printf("  between neighbours only: %.2f s\n", seconds_now() - start);
+  tally_free(&tally);
 }
 
 static void time_requests(Served season, const char *token, const char *path) {
@@ -179,6 +199,7 @@ static void measure_crowd(void) {
   Store *store = open_store();
   fill_store(store, "bot.py");
   time_fit(store);
+  time_fit_of_neighbours();
   store_close(store);
   double start = seconds_now();
   Served season = serve_season("--bot random tictactoe");

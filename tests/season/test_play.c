@@ -118,10 +118,17 @@ TEST(solo_bots_are_compared_on_one_map_and_seed_that_is_never_used_again) {
                    "(0, 2, 2) (2, 3, 3)\n");
 }
 
-TEST_LOOP(every_game_takes_its_own_kit_as_it_was_downloaded, 8) {
+static int count_games(void) {
+  int count = 0;
+  while (games[count])
+    count++;
+  return count;
+}
+
+TEST_LOOP(every_game_takes_its_own_kit_as_it_was_downloaded, count_games()) {
   const char *token = add_team("A");
   const Game *game = games[_i];
-  ck_assert(!games[8]);
+
   Served season = serve_season(formatted("%s:%s", game->name, game->styles->name));
   run_beside("curl -sSf --noproxy '*' -O http://127.0.0.1:%d/kits/c.zip", season.port);
   const cJSON *verdict = await_verdict(season, token, upload_file(season, token, "c.zip"));
@@ -148,6 +155,18 @@ TEST(teams_are_added_renewed_and_removed_while_it_runs) {
                   "served already");
   close_season(season, 1);
   ASSERT_CONTAINS(ask(season, back, "GET /api/games", "").body, "\"stage\":\"final\"");
+  stop_season(season);
+}
+
+TEST(a_restart_with_the_old_deadline_keeps_one_that_was_moved) {
+  const char *options = "--until 2998-01-01T00:00Z tictactoe";
+  stop_season(serve_season(options));
+  run_beside("syrtis season --store season.db --until 3000-01-01T00:00Z");
+  Served season = serve_season(options);
+  ck_assert_double_eq(number_at(ask_json(season, NULL, "/api/season"), "until_ms"), 32503680000e3);
+  stop_season(season);
+  season = serve_season("--until now tictactoe");
+  await_answer(season, NULL, "/api/season", "\"phase\":\"finished\"");
   stop_season(season);
 }
 

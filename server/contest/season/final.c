@@ -1,5 +1,6 @@
 #include "server/contest/season/final.h"
 
+#include "common/base/alloc.h"
 #include "common/base/random.h"
 #include "server/contest/season/round_robin.h"
 #include "server/results/season_games.h"
@@ -27,10 +28,26 @@ static bool has_two_seats(const Final *final) {
   return final->maps->samples.maps[0]->facts.seats == 2;
 }
 
+/* Rounds in a row would join each bot only to its near neighbours in the circle. */
+static void draw_pairings(Final *final, Random *random) {
+  size_t cycle = (size_t)round_robin_cycle(final->count);
+  final->pairings = NEW(int64_t, cycle);
+  for (size_t i = 0; i < cycle; i++)
+    final->pairings[i] = (int64_t)i;
+  random_shuffle(random, final->pairings, cycle, sizeof(int64_t));
+}
+
+static Player *opponent_of(const Final *final, size_t index) {
+  int64_t pairing = final->pairings[final->round % round_robin_cycle(final->count)];
+  return final->players[round_robin_opponent(final->count, pairing, index)];
+}
+
 bool final_begin(Final *final, int64_t least_rounds, Error *error) {
   qsort((void *) final->players, final->count, sizeof(Player *), by_entry);
-  random_shuffle(&(Random){derive_seed(final->secret, -1)}, (void *) final->players, final->count,
-                 sizeof(Player *));
+  Random random = {derive_seed(final->secret, -1)};
+  random_shuffle(&random, (void *) final->players, final->count, sizeof(Player *));
+  if (final->count)
+    draw_pairings(final, &random);
   final->rounds =
       has_two_seats(final) ? round_robin_rounds(final->count, least_rounds) : least_rounds;
   Digest maps = digest_start();
@@ -45,9 +62,7 @@ bool final_begin(Final *final, int64_t least_rounds, Error *error) {
 static bool plan_heat(const Final *final, Fixtures *fixtures, Heat *heat, Error *error) {
   for (size_t i = 0; i < final->count; i++) {
     Player *first = final->players[i];
-    Player *second = has_two_seats(final)
-                         ? final->players[round_robin_opponent(final->count, final->round, i)]
-                         : NULL;
+    Player *second = has_two_seats(final) ? opponent_of(final, i) : NULL;
     TrialKey key = heat_trial_key(heat, first, second);
     int64_t stored = 0;
     if (!season_find_trial(final->store, &key, &stored, error))

@@ -11,10 +11,11 @@ typedef struct Final {
   uint64_t secret;
   Player **players; /* owned; the players are borrowed */
   size_t count;
+  int64_t *pairings; /* owned: the rounds of a round robin, in the order in which they are played */
   int64_t round, rounds; /* the next to be planned, and all */
 } Final;
 
-/* Set all but the rounds first. Fails if it was begun with other maps. */
+/* Set all up to `count` first. Fails if it was begun with other maps. */
 bool final_begin(Final *final, int64_t least_rounds, Error *error);
 
 /* Adds the unplayed trials of the next round that has any, if there is one. */

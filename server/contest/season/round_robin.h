@@ -9,8 +9,10 @@ static inline int64_t round_robin_cycle(size_t players) {
   return (int64_t)(players % 2 ? players : players - 1);
 }
 
-/* At least `wanted`, and whole cycles unless not even one fits in twice that. */
+/* At least `wanted`, and whole cycles unless not even one fits in twice that. Never just one round,
+ * in which a bye would be all that a player has. */
 static inline int64_t round_robin_rounds(size_t players, int64_t wanted) {
+  wanted = wanted > 1 ? wanted : 2;
   int64_t cycle = players > 1 ? round_robin_cycle(players) : 0;
   return !cycle ? 0 : cycle > 2 * wanted ? wanted : (wanted + cycle - 1) / cycle * cycle;
 }

@@ -299,6 +299,7 @@ bool season_close(Season *season, bool ok, Error *error) {
   ok = scheduler_close(season->scheduler, ok, error);
   archive_free(&season->archive);
   free((void *)season->final.players);
+  free(season->final.pairings);
   free(season->field);
   free(season->rungs);
   free(season);

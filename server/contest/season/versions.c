@@ -9,6 +9,9 @@
 
 enum { INSTALL_TRIES = 3, RETRY_S = 10, LOGGED_OUTPUT_LIMIT = 16 << 10 };
 
+/* At a start the whole field is installed again, and a review after each bot would be slow. */
+static const double gathering_s = 0.2;
+
 typedef enum Phase { WAITING, INSTALLING, BUILT, ON_TRIAL, JUDGED, IN_FIELD, DONE, LEAVING } Phase;
 
 typedef struct Version {
@@ -90,7 +93,10 @@ static void on_installed(void *context, Entry *entry, const Error *failure) {
   Version *version = context;
   Versions *versions = version->versions;
   bool is_new = submission_is_pending(&version->submission);
-  versions_review(versions);
+  if (is_new)
+    versions_review(versions);
+  else if (!versions->review.place)
+    alarm_set_after(versions->loop, &versions->review, gathering_s);
   if (failure) {
     fprintf(stderr, "syrtis season: cannot install submission %" PRId64 ": %s\n",
             version->submission.id, failure->message);

@@ -12,7 +12,7 @@ import { Uploader } from "season/upload.js";
 /** @type {[string, string][]} */
 const VERSION_COLUMNS = [
   ["", ""],
-  ["File", "text name"],
+  ["File", "text name wide"],
   ["Sent", "wide"],
   ["State", ""],
   ["Rating", ""],
