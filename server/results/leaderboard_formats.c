@@ -6,10 +6,10 @@
 #include <inttypes.h>
 
 /* The best rung that the row beats, or NULL. */
-static const char *rung_beaten(const Leaderboard *board, const LeaderboardRow *row) {
+static const LeaderboardRow *rung_beaten(const Leaderboard *board, const LeaderboardRow *row) {
   for (const LeaderboardRow *rung = row; rung < board->rows + board->count; rung++)
     if (!rung->team && leaderboard_row_beats(row, rung))
-      return rung->name;
+      return rung;
   return NULL;
 }
 
@@ -33,7 +33,8 @@ void leaderboard_add_row_json(Text *out, const Leaderboard *board, const Leaderb
   json_write_string(out, "team", row->team);
   if (row->team)
     json_write_integer(out, "version", row->version);
-  json_write_string(out, "beats", rung_beaten(board, row));
+  const LeaderboardRow *beaten = rung_beaten(board, row);
+  json_write_string(out, "beats", beaten ? beaten->name : NULL);
   json_end_object(out);
 }
 
@@ -56,14 +57,14 @@ void leaderboard_add_csv(Text *out, const Leaderboard *board) {
   text_add(out, "rank,bot,rating,low,high,trials,version,beats\n");
   for (const LeaderboardRow *row = board->rows; row < board->rows + board->count; row++) {
     const Rating *rating = &row->bot.rating;
-    const char *beaten = rung_beaten(board, row);
+    const LeaderboardRow *beaten = rung_beaten(board, row);
     text_add_integer(out, row->rank);
     csv_add_text_cell(out, row->name);
     text_format(out, ",%.1f,%.1f,%.1f,%" PRId64 ",", rating->rating, rating_low(rating),
                 rating_high(rating), row->bot.trials);
     if (row->team)
       text_add_integer(out, row->version);
-    csv_add_text_cell(out, beaten ? beaten : "");
+    csv_add_text_cell(out, beaten ? beaten->name : "");
     text_add_char(out, '\n');
   }
 }
@@ -72,12 +73,16 @@ void leaderboard_add_table(Text *out, const Leaderboard *board) {
   text_add(out, "rank  rating   95 % interval   trials  bot\n");
   for (const LeaderboardRow *row = board->rows; row < board->rows + board->count; row++) {
     const Rating *rating = &row->bot.rating;
-    const char *beaten = rung_beaten(board, row);
+    const LeaderboardRow *beaten = rung_beaten(board, row);
     text_format(out, "%4d  %6.0f  %5.0f to %5.0f  %7" PRId64 "  ", row->rank, rating->rating,
                 rating_low(rating), rating_high(rating), row->bot.trials);
     text_add_printable(out, span_of(row->name));
-    text_add(out, !row->team ? " (rung)" : beaten ? ", which beats " : "");
-    text_add_printable(out, span_of(row->team && beaten ? beaten : ""));
+    if (!row->team) {
+      text_add(out, " (rung)");
+    } else if (beaten) {
+      text_add(out, ", which beats ");
+      text_add_printable(out, span_of(beaten->name));
+    }
     text_add_char(out, '\n');
   }
 }

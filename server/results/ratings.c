@@ -13,7 +13,7 @@ enum { SAMPLES = 32, NEWTON_LIMIT = 50, SOLVER_LIMIT = 500 };
 static const double prior_precision =
     POINTS_PER_LOGIT * POINTS_PER_LOGIT / (PRIOR_DEVIATION * PRIOR_DEVIATION);
 /* The deviation of the logarithm of a field's true spread from that of the prior's. */
-static const double spread_doubt = 0.5;
+static const double spread_doubt = 0.7;
 static const double longest_step = 2, shortest_step = 1e-4;
 /* The solver ends once the squared residual has shrunk to this share. */
 static const double solver_tolerance = 1e-6;

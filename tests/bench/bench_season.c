@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 enum { SEASONS = 100, LONG_SEASONS = 10, LONG_GAMES = 3000, ELO_GAME_LIMIT = 50000 };
-enum { PLAYING_TEAMS = 50, UPLOADS = 3, SHARE_S = 10, CROWD = 1000, CROWD_TRIALS = 1000000 };
+enum { PLAYING_TEAMS = 50, UPLOADS = 3, SHARE_S = 12, CROWD = 1000, CROWD_TRIALS = 1000000 };
 
 static const double wanted_correlation = 0.95;
 
@@ -57,22 +57,6 @@ static Store *open_store(void) {
   return store;
 }
 
-static double bots_cpu_s(Store *store) {
-  return (double)QUERY(store, "SELECT total(cpu_s) * 1000 FROM seats", "") / 1000;
-}
-
-/* Of all cores together, so an idle one counts against it. */
-static void measure_share(const char *field) {
-  Store *store = open_store();
-  double start = seconds_now();
-  double before = bots_cpu_s(store);
-  sleep(SHARE_S);
-  double machine_s = (seconds_now() - start) * (double)sysconf(_SC_NPROCESSORS_ONLN);
-  printf("Share of the machine's CPU that goes to bots, with %s: %.1f %%\n", field,
-         100 * (bots_cpu_s(store) - before) / machine_s);
-  store_close(store);
-}
-
 static void remove_season(Served season) {
   stop_season(season);
   run_beside("rm -r season.db season.db.season");
@@ -99,14 +83,27 @@ static void measure_play(void) {
     printf("From the upload of %s to its first rated result, with %d teams playing: %.1f s\n", kit,
            PLAYING_TEAMS, seconds_now() - start);
   }
-  measure_share("the rally's Python kit");
   remove_season(season);
 }
 
-static void measure_share_of(const char *bot) {
+/* Of all cores together, so an idle one counts against it. It is taken from one stored result to
+ * another, and the bots' time is what the store has for them. */
+static void measure_share(const char *name, const char *bot) {
   Served season = serve_season(formatted("--bot a=%s --bot b=%s --bot c=%s rally", bot, bot, bot));
   await_trials(season, "a", 1);
-  measure_share(formatted("the rally's %s", bot));
+  sleep(SHARE_S);
+  Store *store = open_store();
+  int64_t bots_ms = QUERY(
+      store,
+      "SELECT total(cpu_s) * 1000 FROM results WHERE ended_ms > (SELECT min(ended_ms) FROM trials)",
+      "");
+  int64_t wall_ms = QUERY(store, "SELECT max(ended_ms) - min(ended_ms) FROM trials", "");
+  int64_t trials = QUERY(store, "SELECT count(*) - 1 FROM trials", "");
+  store_close(store);
+  printf("Share of the machine's CPU that goes to bots, with the rally's %s (%.0f ms a trial): "
+         "%.1f %%\n",
+         name, (double)bots_ms / (double)trials,
+         100 * (double)bots_ms / (double)(wall_ms * sysconf(_SC_NPROCESSORS_ONLN)));
   remove_season(season);
 }
 
@@ -228,8 +225,10 @@ int main(int argc, char **argv) {
   if (is_wanted(argv + 1, "play"))
     measure_play();
   if (is_wanted(argv + 1, "share")) {
-    measure_share_of("novice");
-    measure_share_of("racer");
+    run_beside("syrtis new-bot --game rally kit");
+    measure_share("Python kit", scratch_path("kit"));
+    measure_share("champion", "champion");
+    measure_share("novice", "novice");
   }
   if (is_wanted(argv + 1, "crowd"))
     measure_crowd();

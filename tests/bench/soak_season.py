@@ -79,9 +79,10 @@ class Soak:
 
     def request(self, path: str, team: str = "", body: bytes | None = None) -> tuple[int, bytes]:
         headers = {"Authorization": f"Bearer {self.tokens[team]}"} if team else {}
+        request = urllib.request.Request(self.url + path, body, headers)
         start = time.monotonic()
         try:
-            with urllib.request.urlopen(urllib.request.Request(self.url + path, body, headers)) as got:
+            with urllib.request.urlopen(request) as got:
                 return got.status, got.read()
         except urllib.error.HTTPError as refusal:
             return refusal.code, refusal.read()

@@ -274,7 +274,10 @@ Season *season_create(EventLoop *loop, SeasonPlan *plan, SeasonReporter *report,
                      .results = &plan->results,
                      .report = report,
                      .scheduler = scheduler_create(loop, plan->job, outputs, &policy, season),
-                     .refitter = {loop, &plan->results.daily, gather_field, season},
+                     .refitter = {.loop = loop,
+                                  .board = &plan->results.daily,
+                                  .on_fitted = gather_field,
+                                  .context = season},
                      .tick = {.ring = tick, .context = season}};
   season->writer =
       result_writer_create(loop, season->scheduler, plan->results.store, false, on_stored, season);
