@@ -78,8 +78,8 @@ async function watch(page, link) {
 }
 
 pageTest("a team signs in, sends bots, follows its games and sees the final", async (open) => {
-  const rungs = ["--bot", "champion"];
-  const { url, tokens } = await startSeason("path.db", ["Dust", MARKUP], ...rungs, "tictactoe");
+  const options = ["--bot", "champion", "tictactoe/standard"];
+  const { url, tokens } = await startSeason("path.db", ["Dust", MARKUP], ...options);
   const page = await open(url);
   await shows(page, "#ranking", "champion");
   await page.click("#to-team");

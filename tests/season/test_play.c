@@ -4,6 +4,8 @@
 
 #include <signal.h>
 
+/* A generated opening may be over before each seat has moved. */
+#define EMPTY_BOARD "tictactoe/standard"
 #define ONE_CODE "{\"game\": \"mastermind\", \"pegs\": 3, \"colours\": 4, \"secrets\": 1}"
 
 static const char *state_of(Served season, const char *token, int id) {
@@ -59,7 +61,7 @@ TEST(the_same_bot_again_has_the_games_that_it_had) {
 }
 
 TEST(it_idles_once_the_order_is_clear_and_keeps_its_recordings_to_their_budget) {
-  Served season = serve_season("--bot champion --bot random --recording-disk 0 tictactoe");
+  Served season = serve_season("--bot champion --bot random --recording-disk 0 " EMPTY_BOARD);
   await_trials(season, "champion", LEAST_GAMES);
   await_answer(season, NULL, "/api/season", "\"playing\":0");
   const cJSON *best = ask_json(season, NULL, "/api/standings")->child;
@@ -71,7 +73,7 @@ TEST(it_idles_once_the_order_is_clear_and_keeps_its_recordings_to_their_budget) 
 
 TEST(a_kill_loses_nothing_and_the_final_is_balanced_and_frozen) {
   const char *tokens[] = {add_team("A"), add_team("=B")};
-  const char *options = "--bot champion --bot random tictactoe";
+  const char *options = "--bot champion --bot random --final " EMPTY_BOARD " " EMPTY_BOARD;
   Served season = serve_season(options);
   upload(season, tokens[0], "bot.py", tictactoe_bot("pass"));
   double trials = number_at(await_trials(season, "A", 2), "trials");
@@ -182,7 +184,7 @@ TEST(one_writer_can_rate_versions_against_each_other) {
 
 TEST(a_team_sees_its_own_output_and_no_file_of_the_season) {
   const char *tokens[] = {add_team("A"), add_team("B")};
-  Served season = serve_season("tictactoe");
+  Served season = serve_season(EMPTY_BOARD);
   upload(season, tokens[0], "bot.py", tictactoe_bot("print('from A', flush=True)"));
   const char *look =
       formatted("print('sees', os.path.exists('%s'), os.path.exists('%s'), flush=True)",

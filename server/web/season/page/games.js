@@ -77,10 +77,10 @@ function describe(game) {
       : ["You ", element("strong", className, verb), " ", name(game.rival)];
   if (game.fault) sentence.push(`: ${game.fault}`);
   else if (game.rival_faulted) sentence.push(", whose bot broke down");
-  else if (game.failures && wasAlone(game))
-    sentence.push(
-      `: ${[...new Set(game.failures.trim().split(" "))].join(", ").replaceAll("_", " ")}`,
-    );
+  else if (game.failures && wasAlone(game)) {
+    const causes = [...new Set(game.failures.trim().split(" "))].join(", ");
+    sentence.push(` (what went wrong: ${causes.replaceAll("_", " ")})`);
+  }
   return sentence;
 }
 
