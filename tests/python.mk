@@ -1,20 +1,16 @@
 # `make test-python` runs tests/python with PYTHON, or reports a skip if that has no Gymnasium.
-# `make test-python-fetched` first fetches a Python that has it, into build/python-env.
+# `make python-env` fetches a Python that has it, into build/python-env.
 
 PYTHON ?= python3
 PYTHON_ENV := build/python-env
 WITH_PACKAGE = PYTHONPATH=$(abspath $(BUILD)/python) PATH="$(abspath $(BUILD)):$$PATH" \
   PYTHONDONTWRITEBYTECODE=1
 
-.PHONY: test-python test-python-fetched python-env bench-python
+.PHONY: test-python python-env bench-python
 test-python: all python
 	@if $(PYTHON) -c 'import gymnasium' 2>/dev/null; then \
 	  echo tests/python; $(WITH_PACKAGE) $(PYTHON) -m unittest discover -s tests/python $(ARGS); \
 	else echo "tests/python: skipped, as $(PYTHON) has no Gymnasium"; fi
-
-test-python-fetched: python-env
-	@$(PYTHON_ENV)/bin/python -c 'import gymnasium'
-	@$(MAKE) test-python PYTHON=$(PYTHON_ENV)/bin/python
 
 # Debian 12 has no Gymnasium, and its mypy cannot read NumPy 2.
 python-env:
