@@ -78,10 +78,10 @@ static bool check_sound(const SyrtisModel *model, Error *error) {
   return !model->failed || FAIL(error, "the model has already failed on a message");
 }
 
-static SyrtisCue feed(SyrtisModel *model, Span message, Error *error) {
+static SyrtisCue feed(SyrtisModel *model, const char *text, size_t length, Error *error) {
   if (!check_sound(model, error))
     return SYRTIS_FAILED;
-  message = span_trim(message);
+  Span message = span_trim((Span){text, length});
   message.length -= message.length && message.data[message.length - 1] == ';';
   Span rest = message;
   Span word = span_word(&rest);
@@ -100,7 +100,7 @@ static SyrtisCue feed(SyrtisModel *model, Span message, Error *error) {
 SyrtisCue syrtis_model_feed(SyrtisModel *model, const char *message, size_t length,
                             SyrtisError *error) {
   BEGIN_CALL(error, SYRTIS_FAILED);
-  return feed(model, (Span){message, length}, &call.error);
+  return feed(model, message, length, &call.error);
 }
 
 const SyrtisGame *syrtis_model_game(const SyrtisModel *model) {

@@ -291,10 +291,12 @@ TEST(a_full_disk_stops_it_and_loses_nothing) {
   arena_write_maps();
   arena_write_script("fill.sh", "syrtis tournament --store disk/s.db --seeds 40 " SMALL_LEAGUE "\n"
                                 "status=$?; cp disk/s.db* .; exit $status");
-  Finished full =
-      arena_run("mkdir disk && bwrap --dev-bind / / --size 100000 --tmpfs $PWD/disk ./fill.sh");
+  arena_do("syrtis tournament --store small.db " SMALL_LEAGUE);
+  Finished full = arena_run("mkdir disk && bwrap --dev-bind / / --size $(($(stat -c %%s small.db) "
+                            "+ 50000)) --tmpfs $PWD/disk ./fill.sh");
   ck_assert_int_eq(full.status, 1);
   ASSERT_CONTAINS(full.err, "disk/s.db: database or disk is full");
+  ASSERT_CONTAINS(full.err, "played ");
   long played = strtol(strstr(full.err, "played ") + strlen("played "), NULL, 10);
   ck_assert_int_gt(played, 0);
   ASSERT_CONTAINS(arena_do("syrtis tournament --store s.db --seeds 40 " SMALL_LEAGUE).err,
