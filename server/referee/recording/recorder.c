@@ -84,7 +84,8 @@ void recorder_start(uv_loop_t *loop, Trial *trial, const char *path, RecorderFai
   recorder->flush_timer.data = recorder;
   trial_observe(trial, on_event, recorder);
   transcript_open(&recorder->transcript, trial_setup(trial));
-  recorder->file = gzopen(path, "wbe");
+  /* Level 4 takes two fifths of the default level's time, for files about 6 % larger. */
+  recorder->file = gzopen(path, "wb4e");
   if (!recorder->file)
     fail(recorder, strerror(errno));
   write_lines(recorder, Z_SYNC_FLUSH);
