@@ -1,6 +1,7 @@
 #include "server/process/bot_process.h"
 
 #include "common/base/alloc.h"
+#include "server/process/fork.h"
 #include "server/process/process_tree.h"
 
 #include <signal.h>
@@ -49,14 +50,9 @@ static void order_stop(void *context) {
 
 /* uv_spawn() would have to load this whole program again, and keeps the CPU time to itself. */
 static pid_t fork_keeper(const Launch *launch, int arena) {
-  sigset_t all;
-  sigset_t before;
-  sigfillset(&all);
-  sigprocmask(SIG_SETMASK, &all, &before);
-  pid_t pid = fork();
+  pid_t pid = fork_with_signals_blocked();
   if (!pid)
     keeper_run(launch, arena);
-  sigprocmask(SIG_SETMASK, &before, NULL);
   return pid;
 }
 

@@ -3,6 +3,7 @@
 #include "common/base/alloc.h"
 #include "server/net/channel.h"
 #include "server/process/entries/preparation.h"
+#include "server/process/fork.h"
 #include "server/support/file.h"
 
 #include <errno.h>
@@ -102,14 +103,9 @@ static _Noreturn void work(const Task *task, int arena) {
 
 /* The child keeps every signal blocked: the arena alone decides when it is to stop. */
 static pid_t fork_worker(const Task *task, int arena) {
-  sigset_t all;
-  sigset_t before;
-  sigfillset(&all);
-  sigprocmask(SIG_SETMASK, &all, &before);
-  pid_t pid = fork();
+  pid_t pid = fork_with_signals_blocked();
   if (!pid)
     work(task, arena);
-  sigprocmask(SIG_SETMASK, &before, NULL);
   return pid;
 }
 
