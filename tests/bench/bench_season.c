@@ -6,10 +6,11 @@
 #include "tests/season/support.h"
 
 #include <stdio.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { SEASONS = 100, LONG_SEASONS = 10, LONG_GAMES = 3000, ELO_GAME_LIMIT = 50000 };
-enum { PLAYING_TEAMS = 50, UPLOADS = 3, SHARE_S = 12, CROWD = 1000, CROWD_TRIALS = 1000000 };
+enum { PLAYING_TEAMS = 50, UPLOADS = 3, SHARE_S = 30, CROWD = 1000, CROWD_TRIALS = 1000000 };
 
 static const double wanted_correlation = 0.95;
 
@@ -86,19 +87,19 @@ static void measure_play(void) {
   remove_season(season);
 }
 
-/* Of all cores together, so an idle one counts against it. It is taken from one stored result to
- * another, and the bots' time is what the store has for them. */
+/* Of all cores together, so an idle one counts against it. It runs from the season's start to its
+ * last stored result, and leaves out the trials under way then, so it is a lower bound. */
 static void measure_share(const char *name, const char *bot) {
+  struct timespec start;
+  clock_gettime(CLOCK_REALTIME, &start);
   Served season = serve_season(formatted("--bot a=%s --bot b=%s --bot c=%s rally", bot, bot, bot));
   await_trials(season, "a", 1);
   sleep(SHARE_S);
   Store *store = open_store();
-  int64_t bots_ms = QUERY(
-      store,
-      "SELECT total(cpu_s) * 1000 FROM results WHERE ended_ms > (SELECT min(ended_ms) FROM trials)",
-      "");
-  int64_t wall_ms = QUERY(store, "SELECT max(ended_ms) - min(ended_ms) FROM trials", "");
-  int64_t trials = QUERY(store, "SELECT count(*) - 1 FROM trials", "");
+  int64_t bots_ms = QUERY(store, "SELECT total(cpu_s) * 1000 FROM results", "");
+  int64_t wall_ms = QUERY(store, "SELECT max(ended_ms) FROM trials", "") - start.tv_sec * 1000 -
+                    start.tv_nsec / 1000000;
+  int64_t trials = QUERY(store, "SELECT count(*) FROM trials", "");
   store_close(store);
   printf("Share of the machine's CPU that goes to bots, with the rally's %s (%.0f ms a trial): "
          "%.1f %%\n",
