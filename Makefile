@@ -40,7 +40,7 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags.stamp
 	@mkdir -p $(@D)
 	$(COMPILE) $(LISTS) -MMD -MP -c -o $@ $<
 
-# The lists of games, bots, kits and subcommands come from the names of folders and files.
+# The lists of games, bots, kits, adapters and subcommands come from the names of folders and files.
 list = '$(patsubst %,X(%),$(sort $(1)))'
 folders = $(notdir $(patsubst %/,%,$(dir $(wildcard $(1)))))
 GAMES := $(call folders,server/games/*/game.c)
@@ -48,9 +48,11 @@ kits = $(call list,$(filter $(GAMES),$(basename $(notdir $(wildcard client/kits/
 ALL_LISTS := -DGAME_LIST=$(call list,$(GAMES)) \
   -DBOT_LIST=$(call list,$(call folders,client/bots/*/bots.c)) \
   -DC_KITS=$(call kits,c) -DPYTHON_KITS=$(call kits,python) -DJS_KITS=$(call kits,javascript) \
+  -DRUST_KITS=$(call kits,rust) -DJAVA_KITS=$(call kits,java) \
+  -DADAPTER_LIST=$(call list,$(call folders,server/library/games/*/adapter.c)) \
   -DCOMMAND_LIST=$(call list,$(basename $(notdir $(wildcard server/cli/*_command.c))))
 LISTING := $(call objects,server/games/games.c server/cli/commands.c client/runtime/roster.c \
-  server/kits/kits_embedded.c)
+  server/kits/kits_embedded.c server/library/adapters.c)
 $(LISTING): LISTS := $(ALL_LISTS)
 $(LISTING): $(BUILD)/lists.stamp
 

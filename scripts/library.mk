@@ -3,10 +3,6 @@
 # The programs and the library are linked from the same objects.
 LANGUAGE += -fPIC -fno-semantic-interposition
 
-ALL_LISTS += -DADAPTER_LIST=$(call list,$(call folders,server/library/games/*/adapter.c))
-$(call objects,server/library/adapters.c): LISTS := $(ALL_LISTS)
-$(call objects,server/library/adapters.c): $(BUILD)/lists.stamp
-
 OBJCOPY ?= objcopy
 LIBRARY_PACKAGES := libuv libcjson zlib nettle libzstd
 LIBRARY_LIBS = $(shell pkg-config --libs $(LIBRARY_PACKAGES)) $(COMMON_LIBS)

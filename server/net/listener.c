@@ -12,7 +12,6 @@ typedef union Socket {
   uv_handle_t handle;
   uv_stream_t stream;
   uv_tcp_t tcp;
-  uv_pipe_t pipe;
 } Socket;
 
 struct Listener {
@@ -116,22 +115,6 @@ Listener *listener_open(EventLoop *loop, const char *address, int port, Listener
     error_set(error, "cannot listen on %s port %d: %s", address ? address : "loopback", port,
               uv_strerror(status));
   return listener;
-}
-
-Listener *listener_open_path(EventLoop *loop, const char *path, ListenerCallback *callback,
-                             void *context, Error *error) {
-  Listener *listener = create(0, callback, context);
-  Socket *socket = &listener->sockets[listener->count++];
-  uv_pipe_init(event_loop_uv(loop), &socket->pipe, false);
-  socket->handle.data = listener;
-  int status = uv_pipe_bind(&socket->pipe, path);
-  if (!status)
-    status = uv_listen(&socket->stream, SOMAXCONN, on_connection);
-  if (!status)
-    return listener;
-  error_set(error, "cannot listen on %s: %s", path, uv_strerror(status));
-  listener_close(listener);
-  return NULL;
 }
 
 int listener_port(const Listener *listener) {

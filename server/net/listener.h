@@ -1,4 +1,4 @@
-/* Accepts connections on a port or a local socket. */
+/* Accepts connections on a port. */
 #pragma once
 
 #include "common/base/error.h"
@@ -13,10 +13,6 @@ typedef void ListenerCallback(void *context, Connection *connection);
  * one. NULL on failure. */
 Listener *listener_open(EventLoop *loop, const char *address, int port, ListenerCallback *callback,
                         void *context, Error *error);
-
-/* A Unix socket, whose file goes when the listener closes. */
-Listener *listener_open_path(EventLoop *loop, const char *path, ListenerCallback *callback,
-                             void *context, Error *error);
 
 int listener_port(const Listener *listener);
 
