@@ -16,3 +16,6 @@ int game_count(void);
 
 /* Gives the command that runs it. */
 const char *new_bot(const char *language, const char *game);
+
+/* The bot must name a wrong game, a fault, and a server that leaves after `cut_opening`. */
+void check_complaints(const char *run, const char *game, const char *cut_opening);

@@ -1,7 +1,6 @@
 /* The Rust and Java kits, which are skipped where their compilers are absent. */
 #include "common/base/alloc.h"
 #include "tests/kits/support.h"
-#include "tests/support/peer.h"
 
 #include <unistd.h>
 
@@ -17,31 +16,13 @@ static const char *runs_of(const char *bot, const char *game) {
   return match.out;
 }
 
-static void check_complaints(const char *run) {
-  static const char *const cases[][2] = {
-      {"G lander lockstep ;", "this bot plays rover"},
-      {"G rover lockstep ;! too_slow no reply ;", "too_slow no reply"},
-      {"G rover lockstep ;I 1 ;T 0 --", "before the trial ended"}};
-  int port = 0;
-  int listener = peer_listen(&port);
-  for (size_t i = 0; i < COUNT_OF(cases); i++) {
-    Started bot = shell_start("%s localhost %d", run, port);
-    Peer server = peer_accept(listener);
-    peer_send(&server, cases[i][0]);
-    peer_close(&server);
-    Finished finished = shell_wait(bot);
-    ck_assert_int_eq(finished.status, 1);
-    ASSERT_CONTAINS(finished.err, cases[i][1]);
-  }
-}
-
 /* All of a game's kits are one design, so their results must agree to the digit. */
 static void check_kit(const char *language, const char *game) {
   const char *bot = new_bot(language, game);
   const char *runs = runs_of(bot, game);
   ck_assert_str_eq(runs, runs_of(new_bot("c", game), game));
   if (!strcmp(game, "rover"))
-    check_complaints(bot);
+    check_complaints(bot, game, "I 1 ;T 0 --");
 }
 
 /* A program's path, or its bare name if it is not on the PATH. */

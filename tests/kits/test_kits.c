@@ -48,22 +48,7 @@ TEST_LOOP(the_rover_kit_gets_home_against_the_clock, KIT_LANGUAGE_COUNT) {
 }
 
 TEST_LOOP(a_kit_names_what_went_wrong_with_its_server, KIT_LANGUAGE_COUNT) {
-  static const char *const cases[][2] = {
-      {"G lander lockstep ;", "this bot plays tictactoe"},
-      {"G tictactoe lockstep ;! too_slow no reply ;", "too_slow no reply"},
-      {"G tictactoe lockstep ;I X ;T 0 ...", "before the trial ended"}};
-  const char *run = new_bot(kit_languages[_i].name, "tictactoe");
-  int port = 0;
-  int listener = peer_listen(&port);
-  for (size_t i = 0; i < COUNT_OF(cases); i++) {
-    Started bot = shell_start("env " STRICT_C "%s localhost %d", run, port);
-    Peer server = peer_accept(listener);
-    peer_send(&server, cases[i][0]);
-    peer_close(&server);
-    Finished finished = shell_wait(bot);
-    ck_assert_int_eq(finished.status, 1);
-    ASSERT_CONTAINS(finished.err, cases[i][1]);
-  }
+  check_complaints(new_bot(kit_languages[_i].name, "tictactoe"), "tictactoe", "I X ;T 0 ...");
 }
 
 TEST(kit_folders_are_tournament_entries) {
