@@ -156,6 +156,17 @@ bool connection_has_ended(const Connection *connection) {
   return connection->ended;
 }
 
+bool connection_is_abandoned(Connection *connection) {
+  if (connection_held(connection)->length)
+    return false;
+  int fd = -1;
+  if (connection->ended || uv_fileno(&connection->handle, &fd))
+    return connection->ended;
+  char byte = 0;
+  ssize_t waiting = recv(fd, &byte, 1, MSG_PEEK | MSG_DONTWAIT);
+  return !waiting || (waiting < 0 && errno == ECONNRESET);
+}
+
 void connection_waive_deadlines(Connection *connection) {
   connection->deadlines_waived = true;
 }

@@ -33,6 +33,10 @@ Connection *connection_take_passed(Connection *carrier);
 Text *connection_held(Connection *connection);
 bool connection_has_ended(const Connection *connection);
 
+/* Whether it has ended and holds nothing. This asks the socket too, which the loop may not have
+ * read yet. */
+bool connection_is_abandoned(Connection *connection);
+
 /* `handlers` is a constant, or NULL. */
 void connection_attend(Connection *connection, const ConnectionHandlers *handlers, void *context);
 

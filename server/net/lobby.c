@@ -67,7 +67,7 @@ static void unseat_leavers(Room *room) {
   int kept = 0;
   for (int seat = 0; seat < room->taken; seat++) {
     Connection *connection = room->connections[seat];
-    if (connection_has_ended(connection) && !connection_held(connection)->length) {
+    if (connection_is_abandoned(connection)) {
       connection_close(connection);
       free(room->labels[seat]);
     } else {
