@@ -35,7 +35,8 @@ $(BUILD)/bench/%: $(BUILD)/obj/tests/bench/bench_%.o $(BUILD)/everything.a
 tidy-flags:
 	@printf '%s\n' $(LANGUAGE) $(ALL_LISTS)
 
-# The viewer's page is tested in headless Chromium, and all JavaScript is linted from there.
+# The pages are tested in headless Chromium, or in Firefox with ENGINE=firefox. All JavaScript is
+# linted from the same folder.
 .PHONY: test-page lint-page
 test-page: all tests/browser/node_modules
 	cd tests/browser && npm test

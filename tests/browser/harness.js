@@ -1,4 +1,4 @@
-// Runs the real programs, and a headless Chromium to look at their pages.
+// Runs the real programs, and a headless browser to look at their pages.
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -6,11 +6,13 @@ import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
 export const BUILD = resolve(ROOT, process.env.BUILD ?? "build");
-const SCREENSHOTS = join(BUILD, "screenshots");
+/** "chromium" or "firefox" */
+export const ENGINE = process.env.ENGINE ?? "chromium";
+const SCREENSHOTS = join(BUILD, "screenshots", ENGINE);
 const PATIENCE_MS = 60000;
 
 export const scratch = mkdtempSync(join(tmpdir(), "syrtis-page-"));
@@ -72,9 +74,16 @@ export async function stopAll() {
   children.clear();
 }
 
+const located = (lookup) => execFileSync("sh", ["-c", lookup]).toString().trim();
+
 export function launch() {
-  const executablePath =
-    process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
+  if (ENGINE === "firefox") {
+    // This channel drives an ordinary Firefox, through WebDriver BiDi. Playwright is pinned, since
+    // later versions send a command that Firefox ESR lacks.
+    const executablePath = located("command -v firefox || command -v firefox-esr");
+    return firefox.launch({ channel: "moz-firefox", executablePath });
+  }
+  const executablePath = process.env.CHROMIUM ?? located("command -v chromium");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
