@@ -4,7 +4,7 @@
 VERSION := 0.2.0
 CFLAGS ?= -O2 -g
 BUILD ?= build$(if $(SANITIZE),/sanitize)
-SERVER_PACKAGES := libuv libcjson zlib sqlite3 libmicrohttpd nettle libzstd libutf8proc
+SERVER_PACKAGES := libuv libcjson zlib sqlite3 libmicrohttpd nettle libzstd libutf8proc expat
 
 # Fused multiply-add is off so that a trial computes the same numbers on every processor.
 LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -DSYRTIS_VERSION='"$(VERSION)"' -ffp-contract=off \

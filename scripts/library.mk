@@ -4,7 +4,7 @@
 LANGUAGE += -fPIC -fno-semantic-interposition
 
 OBJCOPY ?= objcopy
-LIBRARY_PACKAGES := libuv libcjson zlib nettle libzstd
+LIBRARY_PACKAGES := libuv libcjson zlib nettle libzstd expat
 LIBRARY_LIBS = $(shell pkg-config --libs $(LIBRARY_PACKAGES)) $(COMMON_LIBS)
 # Before version 1 any minor release may change the interface.
 SONAME := libsyrtis.so.$(basename $(VERSION))

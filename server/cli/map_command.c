@@ -76,9 +76,11 @@ static int import(const Settings *settings, const StringList *operands, Text *ou
     return EXIT_USAGE;
   const char *path = operands->items[0];
   Text text = {0};
+  Text notes = {0};
   Map *map = NULL;
   if (file_read_text(path, &text, error)) {
-    if (map_import(importer, text_span(&text), &settings->settings, out, error))
+    ImportSource from = {text_span(&text), {.folder = file_folder(path)}, &notes};
+    if (map_import(importer, from, &settings->settings, out, error))
       map = map_parse(path, text_span(out), (MapFiles){0}, error);
     if (!map)
       error_prefix(error, "%s", path);
@@ -86,7 +88,9 @@ static int import(const Settings *settings, const StringList *operands, Text *ou
   int status = map ? EXIT_DONE : EXIT_FAILED;
   if (!map)
     text_truncate(out, 0);
+  fputs(text_string(&notes), stderr);
   map_free(map);
+  text_free(&notes);
   text_free(&text);
   return status;
 }

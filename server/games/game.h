@@ -38,6 +38,8 @@ typedef struct MapFacts {
  * notes an error at `where` and gives an empty span. */
 typedef struct MapFiles MapFiles;
 Span map_file(MapFiles *files, Json where, const char *path);
+/* The same, for a file that may be missed. */
+bool map_find_file(MapFiles *files, const char *path, Span *text, Error *error);
 
 typedef struct MapStyle {
   const char *name;
@@ -51,11 +53,18 @@ typedef struct GenerateRequest {
   MapFiles *files;
 } GenerateRequest;
 
+typedef struct ImportRequest {
+  Span text;       /* UTF-8 */
+  Json settings;   /* as in a GenerateRequest */
+  MapFiles *files; /* for those that the text names */
+  Text *notes;     /* takes lines that tell the user what was changed or left out */
+} ImportRequest;
+
 typedef struct Importer {
   const char *format; /* for --from */
   const char *summary;
-  /* `text` is UTF-8. Appends a map's JSON. Errors name the line; the caller adds the file. */
-  bool (*convert)(Span text, Json settings, Text *map, Error *error);
+  /* Appends a map's JSON. Errors name the line; the caller adds the file. */
+  bool (*convert)(const ImportRequest *request, Text *map, Error *error);
 } Importer;
 
 /* A key with which a person plays. Commands include their ";". */

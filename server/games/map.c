@@ -16,26 +16,40 @@ static void free_files(MapFiles *files) {
   free(files->folder);
 }
 
-Span map_file(MapFiles *files, Json where, const char *path) {
-  for (size_t i = 0; i < files->count; i++)
-    if (!strcmp(files->attachments[i].path, path))
-      return text_span(&files->attachments[i].contents);
+static bool read_file(const MapFiles *files, const char *path, Text *contents, Error *error) {
   if (!files->folder)
-    json_fail(where, "the file %s did not come with the map", span_quote(span_of(path)).text);
-  if (!json_ok(where))
-    return span_of("");
-
+    return FAIL(error, "the file %s did not come with the map", span_quote(span_of(path)).text);
   char *full_path = *path == '/' ? alloc_string(path) : alloc_format("%s/%s", files->folder, path);
-  Attachment attachment = {.path = alloc_string(path)};
-  Error error;
-  if (!file_read_text(full_path, &attachment.contents, &error)) {
-    json_fail(where, "%s", error.message);
-    text_free(&attachment.contents);
-  }
+  bool read = files->regular_only && !file_is_regular(full_path)
+                  ? FAIL(error, "there is no file %s", span_quote(span_of(path)).text)
+                  : file_read_text(full_path, contents, error);
   free(full_path);
-  RESERVE(files->attachments, files->capacity, files->count + 1);
-  files->attachments[files->count++] = attachment;
-  return text_span(&attachment.contents);
+  return read;
+}
+
+bool map_find_file(MapFiles *files, const char *path, Span *text, Error *error) {
+  size_t index = 0;
+  while (index < files->count && strcmp(files->attachments[index].path, path) != 0)
+    index++;
+  if (index == files->count) {
+    Text contents = {0};
+    if (!read_file(files, path, &contents, error)) {
+      text_free(&contents);
+      return false;
+    }
+    RESERVE(files->attachments, files->capacity, files->count + 1);
+    files->attachments[files->count++] = (Attachment){alloc_string(path), contents};
+  }
+  *text = text_span(&files->attachments[index].contents);
+  return true;
+}
+
+Span map_file(MapFiles *files, Json where, const char *path) {
+  Span text = span_of("");
+  Error error;
+  if (json_ok(where) && !map_find_file(files, path, &text, &error))
+    json_fail(where, "%s", error.message);
+  return text;
 }
 
 static void load(Map *map, Json root) {
@@ -108,12 +122,17 @@ bool map_generate(const Game *game, const char *style, uint64_t seed, const Stri
   return close_settings(document, made, error);
 }
 
-bool map_import(const Importer *importer, Span text, const StringList *settings, Text *source,
-                Error *error) {
+bool map_import(const Importer *importer, ImportSource from, const StringList *settings,
+                Text *source, Error *error) {
   JsonDocument *document = open_settings(settings);
-  Json root = json_root(document);
-  return close_settings(document, json_ok(root) && importer->convert(text, root, source, error),
-                        error);
+  Text unwanted_notes = {0};
+  from.files.regular_only = true;
+  ImportRequest request = {from.text, json_root(document), &from.files,
+                           from.notes ? from.notes : &unwanted_notes};
+  bool made = json_ok(request.settings) && importer->convert(&request, source, error);
+  text_free(&unwanted_notes);
+  free_files(&from.files);
+  return close_settings(document, made, error);
 }
 
 bool map_keep_run(Map *map, int64_t run, Error *error) {

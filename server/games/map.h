@@ -10,7 +10,8 @@ typedef struct Attachment {
 } Attachment;
 
 struct MapFiles {
-  char *folder; /* NULL if the disk must not be read: only the attachments exist */
+  char *folder;      /* NULL if the disk must not be read: only the attachments exist */
+  bool regular_only; /* so that someone else's level cannot name a pipe or a device */
   Attachment *attachments;
   size_t count, capacity;
 };
@@ -34,8 +35,14 @@ Map *map_parse(const char *name, Span source, MapFiles files, Error *error);
 /* A fresh map's JSON. `style` may be NULL for the default, `settings` ("KEY=VALUE") for none. */
 bool map_generate(const Game *game, const char *style, uint64_t seed, const StringList *settings,
                   Text *source, Error *error);
-bool map_import(const Importer *importer, Span text, const StringList *settings, Text *source,
-                Error *error);
+
+typedef struct ImportSource {
+  Span text;
+  MapFiles files; /* map_import() takes these over */
+  Text *notes;    /* optional */
+} ImportSource;
+bool map_import(const Importer *importer, ImportSource from, const StringList *settings,
+                Text *source, Error *error);
 
 /* Makes trials on a whole map play one of its runs alone, counted from 1. */
 bool map_keep_run(Map *map, int64_t run, Error *error);

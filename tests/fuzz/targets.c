@@ -96,9 +96,10 @@ static bool run_import(Span input, Error *error) {
   Text text = {0};
   Text source = {0};
   text_add_span(&text, input);
-  bool accepted = importer && file_decode_text(&text, error) &&
-                  map_import(importer, text_span(&text), NULL, &source, error) &&
-                  use_map(text_span(&source), error);
+  bool accepted =
+      importer && file_decode_text(&text, error) &&
+      map_import(importer, (ImportSource){.text = text_span(&text)}, NULL, &source, error) &&
+      use_map(text_span(&source), error);
   text_free(&text);
   text_free(&source);
   return accepted;

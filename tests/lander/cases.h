@@ -14,7 +14,8 @@
 static inline const Map *imported_map(const char *text) {
   Error error;
   Text source = {0};
-  if (!map_import(game_importer("codingame", &error), span_of(text), NULL, &source, &error))
+  if (!map_import(game_importer("codingame", &error), (ImportSource){.text = span_of(text)}, NULL,
+                  &source, &error))
     give_up("%s", error.message);
   return play_map_json(keep(source.data));
 }

@@ -110,7 +110,8 @@ TEST(the_last_litre_gives_full_power) {
 static const char *import_error(const char *text) {
   Error error = {""};
   Text source = {0};
-  map_import(game_importer("codingame", &error), span_of(text), NULL, &source, &error);
+  map_import(game_importer("codingame", &error), (ImportSource){.text = span_of(text)}, NULL,
+             &source, &error);
   text_free(&source);
   return formatted("%s", error.message);
 }

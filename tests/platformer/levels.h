@@ -44,7 +44,8 @@ static inline const char *import_text(const char *format, const char *text, cons
   StringList list = words_of(settings);
   Error error;
   Text json = {0};
-  bool done = map_import(game_importer(format, &error), span_of(text), &list, &json, &error);
+  bool done = map_import(game_importer(format, &error), (ImportSource){.text = span_of(text)},
+                         &list, &json, &error);
   free(list.items);
   keep(json.data);
   return done ? json.data : formatted("%s", error.message);

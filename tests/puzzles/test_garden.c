@@ -159,7 +159,8 @@ TEST(champion_does_what_it_can_on_a_hopeless_board) {
 static const char *imported(const char *text) {
   Text map = {0};
   Error error;
-  bool done = map_import(game_importer("garden", &error), span_of(text), NULL, &map, &error);
+  bool done = map_import(game_importer("garden", &error), (ImportSource){.text = span_of(text)},
+                         NULL, &map, &error);
   keep(map.data);
   return formatted("%s", done ? map.data : error.message);
 }

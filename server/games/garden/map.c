@@ -126,10 +126,10 @@ static bool read_lines(Span text, BoardList *list, Error *error) {
          FAIL(error, "a board has %d rows, and the file ends after %d", GARDEN_ROWS, row);
 }
 
-bool garden_import(Span text, Json settings, Text *map, Error *error) {
+bool garden_import(const ImportRequest *request, Text *map, Error *error) {
   BoardList list = {0};
-  bool sight = json_bool_or(settings, "sight", false);
-  bool done = read_lines(text, &list, error);
+  bool sight = json_bool_or(request->settings, "sight", false);
+  bool done = read_lines(request->text, &list, error);
   if (done)
     garden_write_map(list.boards, list.count, sight, map);
   free(list.boards);

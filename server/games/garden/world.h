@@ -26,7 +26,7 @@ void *garden_load(Json root, MapFiles *files, MapFacts *facts);
 void garden_free_map(void *opaque);
 void garden_describe(const void *opaque, cJSON *report);
 void garden_write_map(const BoardText *boards, size_t count, bool sight, Text *map);
-bool garden_import(Span text, Json settings, Text *map, Error *error);
+bool garden_import(const ImportRequest *request, Text *map, Error *error);
 
 extern const MapStyle garden_styles[];
 bool garden_generate(const GenerateRequest *request, Text *map, Error *error);

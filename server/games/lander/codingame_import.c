@@ -64,9 +64,8 @@ static void add_site(Text *map, const Vec *points, size_t count) {
   free(pads);
 }
 
-static bool convert(Span text, Json settings, Text *map, Error *error) {
-  (void)settings;
-  Lines lines = {.rest = text};
+static bool convert(const ImportRequest *request, Text *map, Error *error) {
+  Lines lines = {.rest = request->text};
   double declared, state[STATE_SIZE];
   if (!read_line(&lines, "the number of ground points", &declared, 1, error))
     return false;

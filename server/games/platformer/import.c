@@ -111,13 +111,13 @@ static void ease(Draft *draft, Easing easing, Json settings) {
   platformer_read_settings(settings, draft);
 }
 
-bool platformer_write_import(Draft *draft, Json settings, const char *source, Text *out,
-                             Error *error) {
+bool platformer_write_import(Draft *draft, const ImportRequest *request, const char *source,
+                             Text *out, Error *error) {
   Draft eased;
   Easing easing = AS_GIVEN;
   for (; easing < EASING_COUNT; easing++) {
     eased = *draft;
-    ease(&eased, easing, settings);
+    ease(&eased, easing, request->settings);
     PlatformerMap *map = platformer_build_map(&eased, error);
     if (!map)
       return false;
@@ -128,10 +128,11 @@ bool platformer_write_import(Draft *draft, Json settings, const char *source, Te
   }
   if (easing == EASING_COUNT) {
     eased = *draft;
-    ease(&eased, AS_GIVEN, settings);
+    ease(&eased, AS_GIVEN, request->settings);
   }
   char *comment = alloc_format("%s%s", source, easing_remarks[easing]);
   platformer_write_draft(&eased, comment, out);
+  text_format(request->notes, "%s\n", comment);
   free(comment);
   return true;
 }

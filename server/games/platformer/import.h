@@ -3,14 +3,14 @@
 
 #include "server/games/platformer/map.h"
 
-bool platformer_import_smb(Span text, Json settings, Text *out, Error *error);
-bool platformer_import_kid_icarus(Span text, Json settings, Text *out, Error *error);
-bool platformer_import_lode_runner(Span text, Json settings, Text *out, Error *error);
-bool platformer_import_tiled(Span text, Json settings, Text *out, Error *error);
+bool platformer_import_smb(const ImportRequest *request, Text *out, Error *error);
+bool platformer_import_kid_icarus(const ImportRequest *request, Text *out, Error *error);
+bool platformer_import_lode_runner(const ImportRequest *request, Text *out, Error *error);
+bool platformer_import_tiled(const ImportRequest *request, Text *out, Error *error);
 
 /* For a level that goes from left to right: marks a start and an exit where there is none. */
 bool platformer_supply_ends(Level *level, Error *error);
 
 /* Writes the draft with the weakest physics that solve it. What `settings` says always stands. */
-bool platformer_write_import(Draft *draft, Json settings, const char *source, Text *out,
-                             Error *error);
+bool platformer_write_import(Draft *draft, const ImportRequest *request, const char *source,
+                             Text *out, Error *error);

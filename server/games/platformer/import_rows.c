@@ -75,13 +75,13 @@ static bool extend(Level *level, int above, int below, Error *error) {
 /* A format's own steps between reading and writing. They may add to the map's comment. */
 typedef bool Completion(Draft *draft, Json settings, Text *comment, Error *error);
 
-static bool import_rows(Span text, const Legend *legend, Completion *complete, Json settings,
+static bool import_rows(const ImportRequest *request, const Legend *legend, Completion *complete,
                         Text *out, Error *error) {
   Draft *draft = platformer_draft_create();
   Text comment = {0};
-  bool done = read_rows(text, legend, &draft->level, error) &&
-              complete(draft, settings, &comment, error) &&
-              platformer_write_import(draft, settings, text_string(&comment), out, error);
+  bool done = read_rows(request->text, legend, &draft->level, error) &&
+              complete(draft, request->settings, &comment, error) &&
+              platformer_write_import(draft, request, text_string(&comment), out, error);
   text_free(&comment);
   platformer_draft_free(draft);
   return done;
@@ -102,7 +102,7 @@ static bool complete_smb(Draft *draft, Json settings, Text *comment, Error *erro
   return platformer_supply_ends(level, error);
 }
 
-bool platformer_import_smb(Span text, Json settings, Text *out, Error *error) {
+bool platformer_import_smb(const ImportRequest *request, Text *out, Error *error) {
   static const Legend legend[] = {
       {"XS?Q<>[]Bb#@!CULDtT*", TILE_BLOCK},
       {"-|12", TILE_EMPTY},
@@ -113,7 +113,7 @@ bool platformer_import_smb(Span text, Json settings, Text *out, Error *error) {
       {"F", TILE_EXIT},
       {0},
   };
-  return import_rows(text, legend, complete_smb, settings, out, error);
+  return import_rows(request, legend, complete_smb, out, error);
 }
 
 /* The start is the foot of the lowest door, and the exit is the highest. The rest are open. */
@@ -157,7 +157,7 @@ static bool complete_kid_icarus(Draft *draft, Json settings, Text *comment, Erro
          launch_ferries(draft, json_bool_or(settings, "moving", true), error);
 }
 
-bool platformer_import_kid_icarus(Span text, Json settings, Text *out, Error *error) {
+bool platformer_import_kid_icarus(const ImportRequest *request, Text *out, Error *error) {
   static const Legend legend[] = {
       {"#", TILE_BLOCK},
       {"-", TILE_EMPTY},
@@ -167,7 +167,7 @@ bool platformer_import_kid_icarus(Span text, Json settings, Text *out, Error *er
       {"M", MARK_RAIL},
       {0},
   };
-  return import_rows(text, legend, complete_kid_icarus, settings, out, error);
+  return import_rows(request, legend, complete_kid_icarus, out, error);
 }
 
 static bool complete_lode_runner(Draft *draft, Json settings, Text *comment, Error *error) {
@@ -186,10 +186,10 @@ static bool complete_lode_runner(Draft *draft, Json settings, Text *comment, Err
   return true;
 }
 
-bool platformer_import_lode_runner(Span text, Json settings, Text *out, Error *error) {
+bool platformer_import_lode_runner(const ImportRequest *request, Text *out, Error *error) {
   static const Legend legend[] = {
       {"Bb", TILE_BLOCK}, {".", TILE_EMPTY}, {"#", TILE_LADDER}, {"-", TILE_ROPE},
       {"G", TILE_COIN},   {"E", MARK_ENEMY}, {"M", MARK_START},  {0},
   };
-  return import_rows(text, legend, complete_lode_runner, settings, out, error);
+  return import_rows(request, legend, complete_lode_runner, out, error);
 }

@@ -284,7 +284,8 @@ static void read_map(TiledImport *import, Json root) {
     read_properties(root, import->draft);
 }
 
-bool platformer_import_tiled(Span text, Json settings, Text *out, Error *error) {
+bool platformer_import_tiled(const ImportRequest *request, Text *out, Error *error) {
+  Span text = request->text;
   Span content = span_trim(text);
   if (content.length && content.data[0] == '<')
     return FAIL(error, "line 1: this is Tiled's XML; use File > Export As there, and choose JSON");
@@ -294,7 +295,7 @@ bool platformer_import_tiled(Span text, Json settings, Text *out, Error *error) 
   TiledImport import = {.draft = platformer_draft_create()};
   read_map(&import, json_root(document));
   bool done = json_close(document, error) && platformer_supply_ends(&import.draft->level, error) &&
-              platformer_write_import(import.draft, settings, "Imported from Tiled.", out, error);
+              platformer_write_import(import.draft, request, "Imported from Tiled.", out, error);
   free(import.known);
   platformer_draft_free(import.draft);
   return done;
