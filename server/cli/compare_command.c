@@ -26,6 +26,7 @@ static const Option options[] = {
      "keep each bot's output in this folder", 0, 0},
     {"json", 0, OPTION_FLAG, offsetof(Settings, json), NULL, "print the result as one line of JSON",
      0, 0},
+    SEEDS_OPTION(offsetof(Settings, play), "enough for 200 pairs"),
     {0},
 };
 
@@ -47,8 +48,8 @@ static int prepare(ComparePlan *plan, Settings *settings, const StringList *oper
 static void add_match_words(const Settings *settings, Text *options_words, Text *bot_words) {
   BotOptions usual = DEFAULT_BOT_OPTIONS;
   usual.job.jobs = settings->bots.job.jobs;
-  options_add_changed(options_words, play_options, &settings->play,
-                      &(PlayOptions){.pace.speed = 1, .seeds = settings->play.seeds});
+  options_add_changed(options_words, PLAY_OPTIONS_BUT_SEEDS, &settings->play,
+                      &(PlayOptions){.pace.speed = 1});
   options_add_changed(bot_words, bot_options, &settings->bots, &usual);
   for (int side = 0; side < SIDES; side++) {
     text_add(bot_words, " --bot ");
@@ -105,14 +106,13 @@ const Command compare_command = {
     .name = "compare",
     .operands = "--bot BASELINE --bot CANDIDATE MAP...",
     .summary = "Tell whether one bot is better than another, and stop once that is clear.",
-    .details =
-        "Both bots play the same maps and seeds, in lockstep unless --speed is given. Without "
-        "--seeds,\nthere are enough for 200 pairs.\n" MAP_OPERAND_HELP,
+    .details = "Both bots play the same maps and seeds, in lockstep unless --speed is "
+               "given.\n" MAP_OPERAND_HELP,
     .examples = "syrtis compare --bot old=./bot-old --bot new=./bot rover:all:1-50\n"
                 "syrtis compare --bot champion --bot 'python3 bot.py' --speed 4 --seeds 10 rover",
     .groups = {{bot_options, offsetof(Settings, bots)},
                {options, 0},
-               {play_options, offsetof(Settings, play)},
+               {PLAY_OPTIONS_BUT_SEEDS, offsetof(Settings, play)},
                {replay_options, offsetof(Settings, bots)}},
     .settings_size = sizeof(Settings),
     .defaults = &(const Settings){.bots = DEFAULT_BOT_OPTIONS, .margin_percent = 0.1, .worst = 5},

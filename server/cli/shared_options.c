@@ -5,13 +5,12 @@
 #include <inttypes.h>
 
 const Option play_options[] = {
+    SEEDS_OPTION(0, "1"),
     {"lockstep", 0, OPTION_FLAG, offsetof(PlayOptions, lockstep), NULL,
      "stop the clock after each T until the bot sends ok;", 0, 0},
     {"speed", 0, OPTION_NUMBER, offsetof(PlayOptions, pace.speed), "N",
      "run the clock N times as fast as real time", 0.001, 1e6},
     {"seed", 0, OPTION_SEED, offsetof(PlayOptions, seed), "N", "the first seed (default: 1)", 0, 0},
-    {"seeds", 0, OPTION_INTEGER, offsetof(PlayOptions, seeds), "COUNT",
-     "play each map with COUNT seeds in a row (default: 1)", 1, 1e6},
     {"rules", 0, OPTION_STRING, offsetof(PlayOptions, rules), "NAME",
      "the rule set; for the rover, task (the default) or 2008", 0, 0},
     {"latency", 0, OPTION_INTEGER, offsetof(PlayOptions, latency_ms), "MS",

@@ -7,6 +7,14 @@
 extern const Option play_options[];   /* within PlayOptions */
 extern const Option output_options[]; /* within OutputOptions */
 
+/* For a command with a default of its own: --seeds, and the rest of `play_options`. */
+#define SEEDS_OPTION(play_offset, usual)                                                           \
+  {                                                                                                \
+    "seeds", 0, OPTION_INTEGER, (play_offset) + offsetof(PlayOptions, seeds), "COUNT",             \
+        "play each map with COUNT seeds in a row (default: " usual ")", 1, 1e6                     \
+  }
+#define PLAY_OPTIONS_BUT_SEEDS (play_options + 1)
+
 /* How bots are started. Begin from DEFAULT_BOT_OPTIONS. */
 typedef struct BotOptions {
   StringList specs;
