@@ -165,7 +165,7 @@ static void dismiss_waiter(Round *round, size_t index) {
 /* A team at its limit gives up its oldest waiter, which may have died unnoticed. */
 static void make_room(Round *round, const Team *newcomer) {
   for (size_t i = round->waiter_count; i--;) {
-    if (connection_has_ended(round->waiters[i].connection)) {
+    if (connection_peer_has_closed(round->waiters[i].connection)) {
       round->waiters[i].team->waited_in_vain = true;
       dismiss_waiter(round, i);
     }

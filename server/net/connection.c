@@ -3,6 +3,8 @@
 #include "common/base/alloc.h"
 
 #include <errno.h>
+#include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -106,10 +108,9 @@ static Connection *begin(Connection *connection, int open_status) {
   return connection;
 }
 
-Connection *connection_accept(uv_stream_t *listener) {
-  Connection *connection =
-      create(listener->loop, listener->type == UV_TCP ? STREAM_TCP : STREAM_LOCAL);
-  return begin(connection, uv_accept(listener, &connection->stream));
+Connection *connection_accept(uv_stream_t *tcp_listener) {
+  Connection *connection = create(tcp_listener->loop, STREAM_TCP);
+  return begin(connection, uv_accept(tcp_listener, &connection->stream));
 }
 
 static Connection *adopt(EventLoop *loop, int fd, StreamKind kind) {
@@ -156,15 +157,17 @@ bool connection_has_ended(const Connection *connection) {
   return connection->ended;
 }
 
+bool connection_peer_has_closed(const Connection *connection) {
+  struct pollfd look = {.events = POLLRDHUP};
+  return connection->ended || (!uv_fileno(&connection->handle, &look.fd) && poll(&look, 1, 0) > 0);
+}
+
 bool connection_is_abandoned(Connection *connection) {
-  if (connection_held(connection)->length)
-    return false;
   int fd = -1;
-  if (connection->ended || uv_fileno(&connection->handle, &fd))
-    return connection->ended;
-  char byte = 0;
-  ssize_t waiting = recv(fd, &byte, 1, MSG_PEEK | MSG_DONTWAIT);
-  return !waiting || (waiting < 0 && errno == ECONNRESET);
+  int unread = 0;
+  if (connection->held.length || !connection_peer_has_closed(connection))
+    return false;
+  return uv_fileno(&connection->handle, &fd) || ioctl(fd, FIONREAD, &unread) || !unread;
 }
 
 void connection_waive_deadlines(Connection *connection) {

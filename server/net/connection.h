@@ -14,7 +14,7 @@ typedef struct ConnectionHandlers {
 } ConnectionHandlers;
 
 /* These give NULL on failure. connection_adopt() takes over the descriptor either way. */
-Connection *connection_accept(uv_stream_t *listener);
+Connection *connection_accept(uv_stream_t *tcp_listener);
 Connection *connection_adopt(EventLoop *loop, int fd);
 /* For a local socket over which other connections are passed. */
 Connection *connection_adopt_carrier(EventLoop *loop, int fd);
@@ -33,8 +33,10 @@ Connection *connection_take_passed(Connection *carrier);
 Text *connection_held(Connection *connection);
 bool connection_has_ended(const Connection *connection);
 
-/* Whether it has ended and holds nothing. This asks the socket too, which the loop may not have
- * read yet. */
+/* Whether the peer will send no more. This asks the socket too, which the loop may not have read
+ * yet. */
+bool connection_peer_has_closed(const Connection *connection);
+/* The same, and nothing that it sent is left to take. */
 bool connection_is_abandoned(Connection *connection);
 
 /* `handlers` is a constant, or NULL. */

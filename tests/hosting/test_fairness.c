@@ -117,6 +117,28 @@ TEST_LOOP(a_bot_that_gives_up_on_a_stalled_host_keeps_its_attempt, 2) {
   ASSERT_CONTAINS(standings_with("--json"), "\"successes\":1,\"faults\":0");
 }
 
+/* The host is stopped, so that it finds the newcomer's token before the waiter's leaving. */
+TEST_LOOP(a_waiter_whose_leaving_is_still_unread_is_not_seated, 2) {
+  const char *tokens[] = {add_team("a"), add_team("b")};
+  Hosted host = start_host(BOARD);
+  Peer newcomer = peer_connect(host.port);
+  Peer leaver = wait_for_opponent(host, tokens[0]);
+  await_page(host, "/standings.json", "\"walkovers\":2");
+  signal_host_and_workers(host, "STOP");
+  peer_send(&newcomer, formatted("token %s;", tokens[1]));
+  peer_send(&leaver, _i ? "\n" : "");
+  peer_close(&leaver);
+  signal_host_and_workers(host, "CONT");
+  ASSERT_CONTAINS(peer_next(&newcomer), "welcome");
+  Peer returned = wait_for_opponent(host, tokens[0]);
+  ASSERT_CONTAINS(peer_next(&newcomer), "G tictactoe");
+  ASSERT_CONTAINS(peer_next(&returned), "G tictactoe");
+  stop_host(host);
+  peer_close(&newcomer);
+  peer_close(&returned);
+  ck_assert_str_eq(standings_with("--trials"), "");
+}
+
 TEST(a_stall_on_the_clock_keeps_the_score_and_the_attempt_but_not_for_ever) {
   const char *token = add_team("ares");
   const char *map = scratch_file(
