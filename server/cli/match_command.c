@@ -51,7 +51,7 @@ static bool play(Match *match, Error *error) {
   bool ok = outputs != NULL;
   if (ok) {
     Error later;
-    match->board = scoreboard_create(&match->plan.bots, settings->json);
+    match->board = scoreboard_create(&match->plan.bots, &match->plan.maps, settings->json);
     ok = match_play(loop, &match->plan, trial_outputs_for_jobs(outputs), on_result, match, error);
     progress_clear(&match->progress);
     ok = scoreboard_finish(match->board, ok, ok ? error : &later) && ok;

@@ -5,10 +5,19 @@
 #include "server/support/file.h"
 
 #include <inttypes.h>
+#include <math.h>
+
+/* Trials end nearly in the order of their maps, and a bound may take a second to work out. */
+enum { KEPT_BOUNDS = 64 };
+
+typedef struct Bound {
+  const Map *map;
+  double score;
+} Bound;
 
 typedef struct Total {
   const Bot *bot;
-  double score, cpu_s;
+  double score, bound, cpu_s;
   uint64_t runs, successes;
 } Total;
 
@@ -20,24 +29,53 @@ struct Scoreboard {
   size_t count, capacity;
   uint64_t first;
   Columns table;
+  const char *bound_name; /* NULL unless the table has a column for multiples of a bound */
+  Bound bounds[KEPT_BOUNDS];
+  size_t bounds_found;
 };
 
-Scoreboard *scoreboard_create(const BotList *bots, bool json) {
+Scoreboard *scoreboard_create(const BotList *bots, const MapList *maps, bool json) {
   Scoreboard *board = NEW(Scoreboard, 1);
-  *board = (Scoreboard){
-      .json = json, .bots = bots, .totals = NEW(Total, bots->count), .table = {"lrlrlr", {0}}};
+  *board = (Scoreboard){.json = json, .bots = bots, .totals = NEW(Total, bots->count)};
   for (size_t i = 0; i < bots->count; i++)
     board->totals[i].bot = &bots->bots[i];
-  text_add(&board->table.cells, "map\nseed\nbot\nscore\nruns\ncpu s\n");
+  for (size_t i = 0; i < maps->count && !json && !board->bound_name; i++)
+    board->bound_name = maps->maps[i]->game->bound_name;
+  board->table.alignment = board->bound_name ? "lrlrrlr" : "lrlrlr";
+  text_add(&board->table.cells, "map\nseed\nbot\nscore\n");
+  if (board->bound_name)
+    text_format(&board->table.cells, "x %s\n", board->bound_name);
+  text_add(&board->table.cells, "runs\ncpu s\n");
   return board;
 }
 
-static void add_row(Text *out, const TrialSetup *setup, int seat, const SeatResult *result) {
+/* NAN if the map has none. */
+static double bound_of(Scoreboard *board, const Map *map) {
+  if (!board->bound_name || !map->game->score_bound)
+    return NAN;
+  for (int i = 0; i < KEPT_BOUNDS; i++)
+    if (board->bounds[i].map == map)
+      return board->bounds[i].score;
+  Bound *bound = &board->bounds[board->bounds_found++ % KEPT_BOUNDS];
+  *bound = (Bound){map, map->game->score_bound(map->data, map->only_run)};
+  return bound->score;
+}
+
+static void add_score(const Scoreboard *board, Columns *row, double score, double bound) {
+  columns_add_number(row, score, SCORE_DECIMALS);
+  if (isfinite(bound) && bound > 0)
+    text_format(&row->cells, "%.3f\n", score / bound);
+  else if (board->bound_name)
+    columns_add(row, "-");
+}
+
+static void add_row(Scoreboard *board, Text *out, const TrialSetup *setup, int seat,
+                    const SeatResult *result) {
   Columns row = {.cells = *out};
   columns_add(&row, setup->map->name);
   text_format(&row.cells, "%" PRIu64 "\n", setup->seed);
   columns_add(&row, setup->labels[seat]);
-  columns_add_number(&row, result->score, SCORE_DECIMALS);
+  add_score(board, &row, result->score, bound_of(board, setup->map));
   result_add_outcomes(&row.cells, result, setup->map->facts.runs);
   for (int other = 0; other < setup->map->facts.seats; other++) {
     if (other != seat) {
@@ -77,6 +115,7 @@ bool scoreboard_add(Scoreboard *board, const JobResult *result, Error *error) {
     const SeatResult *own = &result->seats[seat];
     Total *total = &board->totals[result->job.bots[seat] - board->bots->bots];
     total->score += own->score;
+    total->bound += bound_of(board, setup->map);
     total->cpu_s += own->cpu_s;
     for (int run = 0; run < setup->map->facts.runs; run++, total->runs++)
       total->successes += own->runs[run].success;
@@ -84,7 +123,7 @@ bool scoreboard_add(Scoreboard *board, const JobResult *result, Error *error) {
       result_add_json(&board->waiting[place], setup, seat, own);
       text_add_char(&board->waiting[place], '\n');
     } else {
-      add_row(&board->waiting[place], setup, seat, own);
+      add_row(board, &board->waiting[place], setup, seat, own);
     }
   }
   return release(board, false, error);
@@ -100,12 +139,13 @@ static int best_first(const void *left, const void *right) {
 
 static void add_totals(Scoreboard *board) {
   qsort(board->totals, board->bots->count, sizeof(Total), best_first);
-  text_add(&board->table.cells, "\n\n\n\n\n\n");
+  for (const char *column = board->table.alignment; *column; column++)
+    columns_add(&board->table, "");
   for (size_t i = 0; i < board->bots->count; i++) {
     const Total *total = &board->totals[i];
     text_add(&board->table.cells, "total\n\n");
     columns_add(&board->table, total->bot->label);
-    columns_add_number(&board->table, total->score, SCORE_DECIMALS);
+    add_score(board, &board->table, total->score, total->bound);
     text_format(&board->table.cells, "%" PRIu64 " of %" PRIu64 " succeeded\n%.2f\n",
                 total->successes, total->runs, total->cpu_s);
   }

@@ -145,6 +145,10 @@ typedef struct Game {
   int64_t (*quiet_until)(const void *world, int64_t next_ms);
   /* One seat's score for the trial; optional, for the sum of its runs. */
   double (*trial_score)(const RunResult *runs, int count);
+  /* Optional: a score that no bot can beat, of which `match` shows each score as a multiple. It is
+   * for the whole trial if `only_run` is 0, and need not be finite. */
+  double (*score_bound)(const void *map, int only_run);
+  const char *bound_name; /* "Path" */
 
   /* What never changes, starting with scene_stage(). */
   void (*draw_backdrop)(const void *map, Scene *scene);

@@ -128,7 +128,7 @@ TEST(operands_expand_to_maps) {
   scratch_file("two/b.WRLD", CLEAN);
   scratch_file("two/notes.txt", "");
   ck_assert_uint_eq(maps_in(scratch_path("two")), 2);
-  ck_assert_uint_eq(maps_in("rover:all:3-4"), 14);
+  ck_assert_uint_eq(maps_in("rover:all:3-4"), 24);
   ck_assert_uint_eq(maps_in("rover:maze:4-3"), 0);
   ck_assert_uint_eq(maps_in("rover:open:1-100000"), MAP_LIST_LIMIT);
   ck_assert_uint_eq(maps_in("rover:open:1-100001"), 0);

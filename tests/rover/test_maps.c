@@ -186,6 +186,54 @@ TEST(home_can_be_reached_on_generated_maps) {
       assert_starts_reach_home(play_map(formatted("rover:%s:%d", style->name, seed))->data);
 }
 
+TEST_LOOP(a_lattice_has_one_gap_and_four_or_six_neighbours, 6) {
+  const char *style = _i % 2 ? "hex-lattice" : "square-lattice";
+  const RoverMap *map = play_map(formatted("rover:%s:%d", style, _i))->data;
+  const RoverDisc *end = map->terrain.discs + map->terrain.count;
+  int most_neighbours = 0;
+  for (const RoverDisc *disc = map->terrain.discs + 1; disc < end; disc++) {
+    int neighbours = 0;
+    for (const RoverDisc *other = map->terrain.discs + 1; other < end; other++) {
+      double gap = vec_distance(disc->centre, other->centre) - disc->radius - other->radius;
+      if (other != disc && gap < 0.998)
+        ck_abort_msg("a gap of %f m", gap);
+      neighbours += other != disc && gap < 1.502;
+    }
+    most_neighbours = (int)greater(most_neighbours, neighbours);
+  }
+  ck_assert_int_eq(most_neighbours, _i % 2 ? 6 : 4);
+}
+
+TEST(the_hard_styles_have_their_vehicles) {
+  const RoverMap *foggy = play_map("rover:foggy-rings:1")->data;
+  const RoverMap *slow = play_map("rover:slow-rings:1")->data;
+  const RoverMap *pack = play_map("rover:pack:1")->data;
+  ck_assert_double_le(foggy->rover.front_view, 26);
+  ck_assert_double_le(slow->rover.hard_turn, 35);
+  ck_assert_uint_eq(pack->runs->enemy_count, 45);
+  ck_assert_double_ge(pack->martian.max_speed, 1.2 * pack->rover.max_speed);
+  ck_assert_double_ge(pack->martian.hard_turn, 1.4 * pack->rover.hard_turn);
+}
+
+TEST(a_match_shows_scores_as_multiples_of_path) {
+  const char *two = scratch_file(
+      "two.json", "{\"game\": \"rover\", \"size\": 300, \"runs\": ["
+                  "{\"vehicle\": {\"x\": 105, \"y\": 0}}, {\"vehicle\": {\"x\": 55, \"y\": 0}}]}");
+  const char *shut =
+      scratch_file("shut.json", "{\"game\": \"rover\", \"timeLimit\": 500,"
+                                " \"craters\": [{\"x\": -80, \"y\": -80, \"r\": 21}], \"runs\": "
+                                "[{\"vehicle\": {\"x\": -99, \"y\": -99}}]}");
+  const char *match = "syrtis match --lockstep --bot champion";
+  const char *both = shell_run("%s %s %s | tr -s ' '", match, two, shut).out;
+  ASSERT_CONTAINS(both, "score x Path runs");
+  ASSERT_CONTAINS(both, " 1.001 2 home");
+  ASSERT_CONTAINS(both, " - timeout");
+  ASSERT_CONTAINS(both, " - 2 of 3 succeeded");
+  ASSERT_CONTAINS(shell_run("%s --run 2 %s | tr -s ' '", match, two).out,
+                  " 1.001 1 of 1 succeeded");
+  ck_assert(!strstr(shell_run("%s tictactoe:all:1", match).out, "Path"));
+}
+
 TEST(the_shipped_maps_are_sound) {
   int count = 0;
   for (const char *const *path = paths_matching("maps/rover/*.json"); *path; path++, count++) {

@@ -2,6 +2,7 @@
 #include "server/games/rover/describe.h"
 #include "server/games/rover/generate.h"
 #include "server/games/rover/keys.h"
+#include "server/games/rover/path.h"
 #include "server/games/rover/protocol.h"
 #include "server/games/rover/scene.h"
 #include "server/games/rover/traps.h"
@@ -28,6 +29,12 @@ static double trial_score(const RunResult *runs, int count) {
   return rover_best_runs_total(&best);
 }
 
+static double score_bound(const void *data, int only_run) {
+  const RoverMap *map = data;
+  return only_run ? rover_path_run_ms(map, (size_t)only_run - 1, &(int64_t){ROVER_PATH_WORK})
+                  : rover_path_score(map);
+}
+
 const Game rover_game = {
     .name = "rover",
     .summary = "drive home past boulders, craters and Martians (ICFP 2008)",
@@ -49,6 +56,8 @@ const Game rover_game = {
     .step = rover_play_step,
     .quiet_until = rover_quiet_until,
     .trial_score = trial_score,
+    .score_bound = score_bound,
+    .bound_name = "Path",
     .draw_backdrop = rover_draw_backdrop,
     .draw_frame = rover_draw_frame,
 };

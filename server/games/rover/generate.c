@@ -18,30 +18,15 @@ const MapStyle rover_styles[] = {
     {"maze", "corridors between walls of boulders or craters"},
     {"dead-ends", "rings and walls with one opening, and cups that trap"},
     {"swarm", "open ground and 25 to 45 fast Martians"},
+    {"square-lattice", "equal craters in rows and columns, 1 to 1.5 m apart"},
+    {"hex-lattice", "equal craters in a honeycomb, 1 to 1.5 m apart"},
+    {"foggy-rings", "rings with one opening each, for a rover with short sight"},
+    {"slow-rings", "rings with one opening each, for a rover with slow steering"},
+    {"pack", "open ground and 45 Martians, much faster and nimbler than the rover"},
     {0},
 };
 
-typedef struct Recipe {
-  int least_size, most_size;
-  void (*lay_walls)(RoverDraft *draft); /* optional */
-  RoverScatter scatter;
-  int least_martians, most_martians;
-  bool fast_martians;
-  /* The time limit allows for `detour` times the longest way, at no more than `pace` m/s. */
-  double pace, detour;
-} Recipe;
-
-/* In the order of rover_styles. */
-static const Recipe recipes[] = {
-    {300, 600, NULL, {1400, 0.3, 1.5, 14, 3, 6}, 2, 6, false, 25, 1.6},
-    {200, 300, NULL, {14, 1, 3, 15, 1, 2}, 0, 0, false, 8, 1.8},
-    {220, 320, NULL, {70, 0.03, 0.6, 3, 1.5, 3}, 0, 3, false, 10, 1.8},
-    {300, 420, rover_lay_spiral, {2500, 0.3, 1, 4, 5, 8}, 0, 3, false, 14, 2.5},
-    {220, 320, rover_lay_maze, {6000, 0.3, 0.8, 2, 8, 10}, 0, 0, false, 10, 4},
-    {280, 400, rover_lay_dead_ends, {2500, 0.3, 1, 5, 8, 10}, 0, 3, false, 12, 3},
-    {350, 500, NULL, {2500, 0.3, 1.5, 8, 4, 8}, 25, 45, true, 20, 1.8},
-};
-
+enum { ANY = -1, STANDARD, FAST, SLOW_TURNING, SHORT_SIGHTED, NIMBLE };
 static const char *const vehicle_names[] = {"standard",      "fast",   "slow-turning",
                                             "short-sighted", "nimble", NULL};
 
@@ -63,6 +48,146 @@ static const VehicleRange usual_martians = {{12, 2, 3, 0, 20, 50, 120, 60, 30},
                                             {20, 3, 5, 0, 25, 70, 180, 60, 30}};
 static const VehicleRange fast_martians = {{22, 3, 4, 0, 20, 60, 150, 60, 30},
                                            {30, 4.5, 6, 0, 30, 80, 200, 60, 30}};
+static const VehicleRange nimble_martians = {{30, 5, 6, 0, 30, 100, 300, 60, 30},
+                                             {38, 7, 9, 0, 45, 130, 450, 60, 30}};
+
+typedef struct Recipe {
+  int least_size, most_size;
+  void (*lay_walls)(RoverDraft *draft); /* optional */
+  void (*fill)(RoverDraft *draft, const RoverScatter *scatter);
+  RoverScatter scatter;
+  int vehicle;
+  int least_martians, most_martians;
+  const VehicleRange *martian;
+  /* The time limit allows for `detour` times the longest way, at no more than `pace` m/s. */
+  double pace, detour;
+} Recipe;
+
+/* In the order of rover_styles, which is part of each map's seed: new styles go last. */
+static const Recipe recipes[] = {
+    {300,
+     600,
+     NULL,
+     rover_scatter,
+     {1400, 0.3, 1.5, 14, 3, 6},
+     ANY,
+     2,
+     6,
+     &usual_martians,
+     25,
+     1.6},
+    {200, 300, NULL, rover_scatter, {14, 1, 3, 15, 1, 2}, ANY, 0, 0, &usual_martians, 8, 1.8},
+    {220,
+     320,
+     NULL,
+     rover_scatter,
+     {70, 0.03, 0.6, 3, 1.5, 3},
+     ANY,
+     0,
+     3,
+     &usual_martians,
+     10,
+     1.8},
+    {300,
+     420,
+     rover_lay_spiral,
+     rover_scatter,
+     {2500, 0.3, 1, 4, 5, 8},
+     ANY,
+     0,
+     3,
+     &usual_martians,
+     14,
+     2.5},
+    {220,
+     320,
+     rover_lay_maze,
+     rover_scatter,
+     {6000, 0.3, 0.8, 2, 8, 10},
+     ANY,
+     0,
+     0,
+     &usual_martians,
+     10,
+     4},
+    {280,
+     400,
+     rover_lay_dead_ends,
+     rover_scatter,
+     {2500, 0.3, 1, 5, 8, 10},
+     ANY,
+     0,
+     3,
+     &usual_martians,
+     12,
+     3},
+    {350,
+     500,
+     NULL,
+     rover_scatter,
+     {2500, 0.3, 1.5, 8, 4, 8},
+     ANY,
+     25,
+     45,
+     &fast_martians,
+     20,
+     1.8},
+    {200,
+     300,
+     NULL,
+     rover_fill_squares,
+     {0, 1, 3, 8, 1, 1.5},
+     STANDARD,
+     0,
+     0,
+     &usual_martians,
+     5,
+     2},
+    {200,
+     300,
+     NULL,
+     rover_fill_hexagons,
+     {0, 1, 3, 8, 1, 1.5},
+     STANDARD,
+     0,
+     0,
+     &usual_martians,
+     5,
+     2},
+    {280,
+     400,
+     rover_lay_rings,
+     rover_scatter,
+     {6000, 0.3, 1, 4, 8, 10},
+     SHORT_SIGHTED,
+     0,
+     0,
+     &usual_martians,
+     10,
+     4},
+    {280,
+     400,
+     rover_lay_rings,
+     rover_scatter,
+     {6000, 0.3, 1, 4, 8, 10},
+     SLOW_TURNING,
+     0,
+     0,
+     &usual_martians,
+     10,
+     4},
+    {350,
+     500,
+     NULL,
+     rover_scatter,
+     {2500, 0.3, 1.5, 8, 4, 8},
+     STANDARD,
+     45,
+     45,
+     &nimble_martians,
+     15,
+     2},
+};
 
 typedef struct Order {
   const Recipe *recipe;
@@ -139,7 +264,7 @@ static bool attempt(const Order *order, Random *random, RoverMap *map) {
   const Recipe *recipe = order->recipe;
   map->size = order->size;
   map->rover = choose_vehicle(random, &vehicles[order->vehicle]);
-  map->martian = choose_vehicle(random, recipe->fast_martians ? &fast_martians : &usual_martians);
+  map->martian = choose_vehicle(random, recipe->martian);
   map->run_count = (size_t)order->runs;
   map->runs = NEW(RoverRun, map->run_count);
   rover_terrain_add(&map->terrain, ROVER_HOME, (Vec){0, 0}, ROVER_HOME_RADIUS);
@@ -150,7 +275,7 @@ static bool attempt(const Order *order, Random *random, RoverMap *map) {
   for (size_t i = 0; i < map->run_count; i++)
     if (!place_start(&draft, &map->runs[i]))
       return false;
-  rover_scatter(&draft, &recipe->scatter);
+  recipe->fill(&draft, &recipe->scatter);
   for (size_t i = 0; i < map->run_count; i++)
     if (!place_martians(&draft, order->martians, &map->runs[i]))
       return false;
@@ -160,7 +285,7 @@ static bool attempt(const Order *order, Random *random, RoverMap *map) {
 
 static Order take_order(const GenerateRequest *request, Random *random) {
   const Recipe *recipe = &recipes[request->style];
-  int vehicle = random_between(random, 0, COUNT_OF(vehicles) - 1);
+  int vehicle = recipe->vehicle == ANY ? random_between(random, STANDARD, NIMBLE) : recipe->vehicle;
   int size = 10 * random_between(random, recipe->least_size / 10, recipe->most_size / 10);
   int martians = random_between(random, recipe->least_martians, recipe->most_martians);
   Json settings = request->settings;

@@ -2,7 +2,8 @@
 
 #include "common/base/alloc.h"
 
-#define HOME_ROOM 5.0 /* free ground round home's rim */
+#define HOME_ROOM 5.0   /* free ground round home's rim */
+#define LEAST_RING 18.0 /* the radius of a ring round home */
 
 static double between(const RoverDraft *draft, double low, double high) {
   return random_uniform(draft->random, low, high);
@@ -33,6 +34,10 @@ bool rover_draft_has_room(const RoverDraft *draft, Vec centre, double radius, do
   return greater(fabs(centre.x), fabs(centre.y)) + radius + gap <= draft->map->size / 2;
 }
 
+static bool touches_map(const RoverMap *map, Vec centre, double radius) {
+  return greater(fabs(centre.x), fabs(centre.y)) < map->size / 2 + radius;
+}
+
 static bool crowds_an_end(const RoverMap *map, Vec centre, double radius) {
   for (size_t i = 0; i < map->run_count; i++)
     if (vec_distance(centre, map->runs[i].start) < radius + ROVER_START_ROOM)
@@ -57,6 +62,33 @@ void rover_scatter(RoverDraft *draft, const RoverScatter *scatter) {
   }
 }
 
+/* `slant` is the angle between the lattice's two axes. It is turned and shifted at random. */
+static void fill_lattice(RoverDraft *draft, const RoverScatter *scatter, double slant) {
+  double radius = to_millimetre(between(draft, scatter->least_radius, scatter->most_radius));
+  double pitch = 2 * radius + between(draft, scatter->least_gap, scatter->most_gap);
+  double angle = between(draft, 0, 360);
+  Vec across = vec_scale(vec_from_degrees(angle), pitch);
+  Vec up = vec_scale(vec_from_degrees(angle + slant), pitch);
+  Vec origin = vec_scale(across, between(draft, 0, 1));
+  origin = vec_along(origin, up, between(draft, 0, 1));
+  int reach = (int)(draft->map->size / pitch) + 2;
+  for (int row = -reach; row <= reach; row++) {
+    for (int column = -reach; column <= reach; column++) {
+      Vec centre = vec_along(vec_along(origin, up, row), across, column);
+      if (touches_map(draft->map, centre, radius) && !crowds_an_end(draft->map, centre, radius))
+        add(draft, ROVER_CRATER, centre, radius);
+    }
+  }
+}
+
+void rover_fill_squares(RoverDraft *draft, const RoverScatter *scatter) {
+  fill_lattice(draft, scatter, 90);
+}
+
+void rover_fill_hexagons(RoverDraft *draft, const RoverScatter *scatter) {
+  fill_lattice(draft, scatter, 60);
+}
+
 /* What a wall is made of: overlapping discs of about one size. */
 typedef struct Masonry {
   RoverObjectKind kind;
@@ -73,7 +105,7 @@ static double spacing(Masonry masonry) {
 }
 
 static void lay_stone(RoverDraft *draft, Masonry masonry, Vec centre) {
-  if (greater(fabs(centre.x), fabs(centre.y)) < draft->map->size / 2 + masonry.radius)
+  if (touches_map(draft->map, centre, masonry.radius))
     add(draft, masonry.kind, centre, masonry.radius * between(draft, 0.9, 1.15));
 }
 
@@ -185,7 +217,7 @@ static void lay_enclosure(RoverDraft *draft, double radius) {
 
 void rover_lay_dead_ends(RoverDraft *draft) {
   double size = draft->map->size;
-  lay_enclosure(draft, greater(size * between(draft, 0.07, 0.11), 18));
+  lay_enclosure(draft, greater(size * between(draft, 0.07, 0.11), LEAST_RING));
   int outer = random_between(draft->random, 0, 2);
   double distance = size * between(draft, 0.24, 0.28);
   if (outer == 0) {
@@ -197,4 +229,11 @@ void rover_lay_dead_ends(RoverDraft *draft) {
     lay_barrier(draft, outward, 0.75 * distance);
     lay_barrier(draft, vec_scale(outward, -1), 0.75 * distance);
   }
+}
+
+void rover_lay_rings(RoverDraft *draft) {
+  int count = random_between(draft->random, 2, 3);
+  double outermost = draft->map->size * between(draft, 0.28, 0.34);
+  for (int i = 1; i <= count; i++)
+    lay_enclosure(draft, greater(outermost * i / count, LEAST_RING));
 }

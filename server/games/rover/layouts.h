@@ -21,6 +21,7 @@ Vec rover_draft_point(const RoverDraft *draft);
 void rover_lay_spiral(RoverDraft *draft);
 void rover_lay_maze(RoverDraft *draft);
 void rover_lay_dead_ends(RoverDraft *draft);
+void rover_lay_rings(RoverDraft *draft);
 
 /* Loose discs, which are strewn afterwards and keep clear of the starts. */
 typedef struct RoverScatter {
@@ -33,3 +34,7 @@ typedef struct RoverScatter {
 #define ROVER_START_ROOM 4.0
 
 void rover_scatter(RoverDraft *draft, const RoverScatter *scatter);
+
+/* Regular lattices of equal craters. They take one radius and one gap from `scatter`'s ranges. */
+void rover_fill_squares(RoverDraft *draft, const RoverScatter *scatter);
+void rover_fill_hexagons(RoverDraft *draft, const RoverScatter *scatter);

@@ -261,12 +261,14 @@ double rover_path_time_ms(const RoverVehicle *vehicle, double length) {
   return steps * ROVER_STEP_MS > ROVER_TIME_LIMIT ? INFINITY : steps * ROVER_STEP_MS;
 }
 
+double rover_path_run_ms(const RoverMap *map, size_t run, int64_t *work) {
+  return rover_path_time_ms(&map->rover, rover_path_length(map, map->runs[run].start, 0, work));
+}
+
 double rover_path_score(const RoverMap *map) {
   int64_t work = ROVER_PATH_WORK;
   RoverBestRuns best = {0};
   for (size_t i = 0; i < map->run_count; i++)
-    rover_best_runs_add(
-        &best,
-        rover_path_time_ms(&map->rover, rover_path_length(map, map->runs[i].start, 0, &work)));
+    rover_best_runs_add(&best, rover_path_run_ms(map, i, &work));
   return rover_best_runs_total(&best);
 }

@@ -25,6 +25,9 @@ enum { ROVER_PATH_WORK = 200000000 };
  * finite, and is INFINITY past ROVER_TIME_LIMIT. */
 double rover_path_time_ms(const RoverVehicle *vehicle, double length);
 
+/* That time for the shortest way home of a run, counted from 0. */
+double rover_path_run_ms(const RoverMap *map, size_t run, int64_t *work);
+
 /* The "Path" time of a map: the sum of its three shortest runs' times, with no turning, Martians
  * or command delay. `map` is a loaded Map's `data`. */
 double rover_path_score(const RoverMap *map);
