@@ -1,7 +1,7 @@
 # `make` builds build/syrtis and build/syrtis-bot. `make SANITIZE=1 ...` does the same under
 # ASan and UBSan, in build/sanitize.
 
-VERSION := 0.2.0
+VERSION := 0.3.0
 CFLAGS ?= -O2 -g
 BUILD ?= build$(if $(SANITIZE),/sanitize)
 SERVER_PACKAGES := libuv libcjson zlib sqlite3 libmicrohttpd nettle libzstd libutf8proc expat

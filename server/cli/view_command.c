@@ -72,9 +72,7 @@ static bool serve(EventLoop *loop, const Settings *settings, const Bot *opponent
       viewer ? trial_outputs_open_with(loop, viewer, settings->record, false, error) : NULL;
   if (!outputs)
     return false;
-  bool sound = true;
-  for (size_t i = 0; sound && i < paths->count; i++)
-    sound = trial_catalog_add_file(viewer_catalog(viewer), paths->items[i], error);
+  bool sound = viewer_add_files(viewer, paths, error);
   if (sound) {
     Practice *practice = practice_open(loop, viewer, opponent, watch, outputs);
     printf("watch at %s\n", viewer_url(viewer));

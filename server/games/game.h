@@ -14,6 +14,10 @@
 /* Simulated time that each turn of a turn-based game takes. It only paces the viewer. */
 enum { TURN_MS = 1000 };
 
+enum { COUNTDOWN_STEP_MS = 1000 };
+
+typedef struct TurnRules TurnRules;
+
 /* A rule set, chosen with --rules. */
 typedef struct Rules {
   const char *name;
@@ -106,21 +110,26 @@ typedef struct Dialect {
 typedef struct Game {
   const char *name;
   const char *summary;
+  const char *guide; /* the rules in a few sentences, for a person who is about to play */
+  const char *roles[SEAT_LIMIT]; /* what the seats are called, such as "X"; optional */
   /* Counts the changes to its rules or physics since its first release: results under different
    * ones never mix. */
   int revision;
   bool turn_based;
-  bool unannounced;          /* outside lockstep no `G` is sent */
-  int64_t pause_ms;          /* before each run, outside lockstep */
-  const Rules *rules;        /* the first is the default; optional */
-  const MapStyle *styles;    /* the first is the default */
-  const Importer *importers; /* optional */
-  const KeyBinding *keys;    /* optional */
-  const Teamwork *teamwork;  /* optional */
-  const EventName *events;   /* optional */
-  const Dialect *dialects;   /* optional */
-  GameChecks checks;         /* optional */
-  PromptTest *is_prompt;     /* optional, where not every `T` is a regular one */
+  bool unannounced; /* outside lockstep no `G` is sent */
+  int64_t pause_ms; /* before each run, outside lockstep */
+  /* The pause is whole COUNTDOWN_STEP_MS, and a frame is drawn at each, before start_run(). */
+  bool counts_down;
+  const TurnRules *turn_rules; /* of a turn-based game; see turns.h */
+  const Rules *rules;          /* the first is the default; optional */
+  const MapStyle *styles;      /* the first is the default */
+  const Importer *importers;   /* optional */
+  const KeyBinding *keys;      /* optional */
+  const Teamwork *teamwork;    /* optional */
+  const EventName *events;     /* optional */
+  const Dialect *dialects;     /* optional */
+  GameChecks checks;           /* optional */
+  PromptTest *is_prompt;       /* optional, where not every `T` is a regular one */
 
   /* Reads a map, which many trials then share unchanged. Errors are noted in `root`; whatever is
    * returned, unless NULL, later goes to free_map. */

@@ -1,5 +1,7 @@
 #include "server/games/games.h"
 
+#include "server/support/json_writer.h"
+
 #include <strings.h>
 
 #define X(name) extern const Game name##_game;
@@ -75,4 +77,17 @@ const Dialect *game_dialect(const char *name, Error *error) {
       if (found(&search, dialect->name))
         return dialect;
   return not_found(&search, "dialect", error);
+}
+
+void game_write_keys(Text *out, const Game *game) {
+  json_begin_array(out, "keys");
+  for (const KeyBinding *key = game->keys; key && key->key; key++) {
+    json_begin_object(out, NULL);
+    json_write_string(out, "key", key->key);
+    json_write_string(out, "label", key->label);
+    json_write_string(out, "press", key->press);
+    json_write_string(out, "release", key->release ? key->release : "");
+    json_end_object(out);
+  }
+  json_end_array(out);
 }

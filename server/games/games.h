@@ -13,3 +13,6 @@ const Rules *game_rules(const Game *game, const char *name, Error *error);
 const MapStyle *game_style(const Game *game, const char *name, Error *error);
 const Importer *game_importer(const char *format, Error *error);
 const Dialect *game_dialect(const char *name, Error *error);
+
+/* Adds the member "keys" to an open JSON object. */
+void game_write_keys(Text *out, const Game *game);

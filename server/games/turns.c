@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <stdio.h>
+#include <strings.h>
 
 const Style turns_ink = {.fill = "#eef2f8"};
 const Style turns_faint_ink = {.fill = "#7d8aa3"};
@@ -54,6 +55,31 @@ int64_t turns_step(void *world) {
   turns->rules->tell(world, message);
   table_prompt(turns->table, turns->seat);
   return now + TURN_MS;
+}
+
+static const char *verb_spelled(const TurnRules *rules, Span word) {
+  for (const TurnVerb *verb = rules->verbs; verb < rules->verbs + TURN_VERB_LIMIT; verb++)
+    if (verb->word && strlen(verb->word) == word.length &&
+        !strncasecmp(verb->word, word.data, word.length))
+      return verb->word;
+  return NULL;
+}
+
+bool turns_spell_move(const TurnRules *rules, Span typed, Text *move, Error *error) {
+  if (memchr(typed.data, ';', typed.length))
+    return FAIL(error, "Make one move at a time.");
+  Span operands = typed;
+  const char *verb = verb_spelled(rules, span_word(&operands));
+  if (!verb || (verb == rules->verbs[0].word && !span_trim(operands).length)) {
+    verb = rules->verbs[0].word;
+    operands = typed;
+  }
+  operands = span_trim(operands);
+  text_format(move, "%s%s", verb, operands.length ? " " : "");
+  for (size_t i = 0; i < operands.length; i++)
+    text_add_char(move,
+                  (char)(rules->capitals ? toupper : tolower)((unsigned char)operands.data[i]));
+  return true;
 }
 
 void turns_draw_caption(const Turns *turns, Scene *scene, Vec centre, double height,

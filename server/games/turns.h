@@ -13,14 +13,15 @@ typedef struct TurnVerb {
   bool (*move)(void *world, Span operands, Error *error);
 } TurnVerb;
 
-typedef struct TurnRules {
+struct TurnRules {
   TurnVerb verbs[TURN_VERB_LIMIT];
   const char *example; /* a whole move, shown to a bot that sent something else */
   /* Appends the tokens that follow `T time`, for the seat that is to move. */
   void (*tell)(const void *world, Text *message);
   /* Whether the run is over. If so it fills in a result for each seat. */
   bool (*judge)(const void *world, RunResult *results);
-} TurnRules;
+  bool capitals; /* in what follows a verb */
+};
 
 typedef struct Turns {
   const TurnRules *rules;
@@ -38,6 +39,10 @@ static inline Turns turns_begin(const TurnRules *rules, Table *table, int seats,
 }
 
 int64_t turns_step(void *world);
+
+/* Appends what a person typed as a move, without a ";". Letter case does not matter. Text that does
+ * not start with a verb, or is only the game's first verb, is taken to follow that verb. */
+bool turns_spell_move(const TurnRules *rules, Span typed, Text *move, Error *error);
 
 /* The look that these games share. */
 #define TURNS_BACKGROUND "#141a26"

@@ -104,6 +104,10 @@ void lobby_admit(Lobby *lobby, Connection *connection, const char *label) {
   plan_next(lobby);
 }
 
+const Game *lobby_next_game(const Lobby *lobby) {
+  return lobby->filling ? lobby->filling->setup.map->game : NULL;
+}
+
 size_t lobby_playing(const Lobby *lobby) {
   return lobby->playing_count;
 }

@@ -23,6 +23,9 @@ Lobby *lobby_create(EventLoop *loop, Pace pace, const LobbyHooks *hooks, void *c
 /* Takes over the connection. `label` is copied; NULL numbers the client. */
 void lobby_admit(Lobby *lobby, Connection *connection, const char *label);
 
+/* The game of the next seat; NULL once the last trial has started. */
+const Game *lobby_next_game(const Lobby *lobby);
+
 /* Trials under way. */
 size_t lobby_playing(const Lobby *lobby);
 

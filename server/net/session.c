@@ -176,8 +176,18 @@ static void finish(Session *session) {
   free(session);
 }
 
+/* Between bots a leaving counts only when a reply is owed, so that no result depends on timing. A
+ * person should not go on thinking about a game that is over. */
+static void report_leaving_to_person(Session *session) {
+  for (int seat = 0; seat < session->seats && session->seats == SEAT_LIMIT; seat++)
+    if (!connection_has_deadlines(session->lines[1 - seat].connection) &&
+        trial_has_left(session->trial, seat))
+      trial_fault(session->trial, seat, FAULT_DISCONNECTED, "the bot disconnected");
+}
+
 /* Every event ends here. It may free the session. */
 static void pump(Session *session) {
+  report_leaving_to_person(session);
   while (send_output(session) && trial_is_held_up(session->trial))
     trial_receive(session->trial, 0, span_of(""));
   if (trial_ended(session->trial)) {

@@ -60,7 +60,7 @@ static void await_run(Trial *trial, int run) {
   int64_t pause_ms = table->setup.lockstep ? 0 : table->game->pause_ms;
   trial->run_origin_ms += table->now.time_ms + pause_ms;
   trial->run_started = false;
-  trial->next_step_ms = 0;
+  trial->next_step_ms = table->game->counts_down ? -pause_ms : 0;
   table->now = (Moment){run, -pause_ms};
 }
 
@@ -78,6 +78,11 @@ static void start_run(Trial *trial) {
 static void step(Trial *trial) {
   Table *table = &trial->table;
   table->now.time_ms = trial->next_step_ms;
+  if (table->now.time_ms < 0) {
+    trial->next_step_ms += COUNTDOWN_STEP_MS;
+    table_announce(table, (TrialEvent){.kind = TRIAL_CHANGED});
+    return;
+  }
   table->has_sent = table->run_ended = false;
   if (!trial->run_started)
     start_run(trial);
@@ -243,6 +248,11 @@ bool trial_has_room(const Trial *trial, int seat) {
 void trial_hang_up(Trial *trial, int seat) {
   trial->table.seats[seat].hung_up = true;
   trial_receive(trial, seat, span_of(""));
+}
+
+bool trial_has_left(Trial *trial, int seat) {
+  Seat *leaver = &trial->table.seats[seat];
+  return leaver->hung_up && !mailbox_holds_reply(&leaver->mailbox, trial->table.game->turn_based);
 }
 
 int64_t trial_next_step_ms(const Trial *trial) {

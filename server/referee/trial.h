@@ -15,7 +15,7 @@ typedef struct Moment {
 typedef enum TrialEventKind {
   TRIAL_SENT,      /* `text` went to `seat`, with its ";" */
   TRIAL_RECEIVED,  /* `text` was taken from `seat`, with its ";": a command, `ok;` or a drawing */
-  TRIAL_CHANGED,   /* a step sent something: the time for trial_draw_frame() */
+  TRIAL_CHANGED,   /* a step sent something, or counted down: the time for trial_draw_frame() */
   TRIAL_FAULT,     /* trial_blame() was called; `outcome` and `text` are its arguments */
   TRIAL_RUN_ENDED, /* run `at.run` has its results; sent for runs that a fault cut short too */
   TRIAL_ENDED,     /* all results stand */
@@ -53,6 +53,9 @@ bool trial_has_room(const Trial *trial, int seat);
 
 /* The seat will send no more. That is its fault once what it did send has been used up. */
 void trial_hang_up(Trial *trial, int seat);
+
+/* Whether it has hung up, and no reply of its waits to be taken. */
+bool trial_has_left(Trial *trial, int seat);
 
 /* Ends the trial for something that the driver saw. `outcome` is a string constant. */
 void trial_fault(Trial *trial, int seat, const char *outcome, const char *reason);
@@ -93,5 +96,5 @@ const TrialSetup *trial_setup(const Trial *trial);
 /* Runs that have ended are filled in; the score and the fault once the trial has. */
 const SeatResult *trial_result(const Trial *trial, int seat);
 
-/* From the first step on. */
+/* From the first TRIAL_CHANGED on. */
 void trial_draw_frame(const Trial *trial, Scene *scene);

@@ -65,9 +65,14 @@ static bool seat_in_lobby(void *lobby, Connection *connection, const char *label
   return true;
 }
 
+static const Game *next_game_in_lobby(void *lobby) {
+  return lobby_next_game(lobby);
+}
+
 void trial_outputs_offer_seats(TrialOutputs *outputs, Lobby *lobby) {
+  static const SeatOffer offer = {seat_in_lobby, next_game_in_lobby};
   if (outputs->viewer)
-    viewer_offer_seats(outputs->viewer, lobby ? seat_in_lobby : NULL, lobby);
+    viewer_offer_seats(outputs->viewer, lobby ? &offer : NULL, lobby);
 }
 
 static void on_recording_failure(void *context, const Error *error) {

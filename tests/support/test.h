@@ -22,4 +22,7 @@ void test_register(const TTest *test, int repeats, const char *needed);
 #define TEST(name) TEST_LOOP(name, 1)
 
 #define ASSERT_CONTAINS(text, part)                                                                \
-  ck_assert_msg(strstr((text), (part)) != NULL, "no \"%s\" in: %.1500s", (part), (text))
+  do {                                                                                             \
+    const char *whole_ = (text), *part_ = (part);                                                  \
+    ck_assert_msg(strstr(whole_, part_) != NULL, "no \"%s\" in: %.1500s", part_, whole_);          \
+  } while (0)

@@ -148,6 +148,27 @@ static int send_command(int port, const char *ticket, const char *command) {
   return page_post(port, formatted("/drive/command?ticket=%s", ticket), command).status;
 }
 
+static Answer send_move(int port, const char *ticket, int run, size_t turn, const char *move) {
+  return page_post(
+      port, formatted("/drive/command?ticket=%s&run=%d&t=%zu", ticket, run, turn * TURN_MS), move);
+}
+
+TEST(a_move_counts_only_in_the_position_that_it_was_meant_for) {
+  Started server = shell_start("syrtis serve -p 0 --view-at 0 five-secrets");
+  shell_await_port(server);
+  int port = page_port(server.err_path);
+  ASSERT_CONTAINS(page_get(port, "/drive/guide").body, "Find the secret code");
+  const char *ticket = sit(port);
+  ASSERT_CONTAINS(send_move(port, ticket, 0, 0, "fefz").body, "a code is 4 letters from A to F");
+  ck_assert_int_eq(send_move(port, ticket, 1, 0, "feff").status, HTTP_CONFLICT);
+  ck_assert_int_eq(send_move(port, ticket, 0, 0, "peg a").status, HTTP_NO_CONTENT);
+  ck_assert_int_eq(send_move(port, ticket, 0, 0, "peg b").status, HTTP_CONFLICT);
+  const char *lines = follow(port, 1, "\"T 1000");
+  ASSERT_CONTAINS(lines, "\"peg A;\"");
+  ck_assert(!strstr(lines, "\"from\":0,\"text\":\"guess") && !strstr(lines, "illegal"));
+  ck_assert_int_eq(shell_stop(server, SIGINT).status, 0);
+}
+
 TEST(a_person_is_a_seat_with_no_thinking_limit) {
   Started server = shell_start("syrtis serve -p 0 --view-at 0 --think-time 0.001 tictactoe");
   shell_await_port(server);
@@ -156,13 +177,14 @@ TEST(a_person_is_a_seat_with_no_thinking_limit) {
   tickets[0] = sit(port);
   tickets[1] = sit(port);
   ck_assert_str_eq(page_get(port, formatted("/drive/seat?ticket=%s", tickets[1])).body,
-                   "{\"trial\":1,\"seat\":1}");
+                   "{\"trial\":1,\"seat\":1,\"role\":\"O\"}");
   ck_assert_int_eq(send_command(port, tickets[1], "mark 8;"), HTTP_CONFLICT);
   static const int cells[] = {0, 3, 1, 4, 2};
   for (size_t turn = 0; turn < COUNT_OF(cells); turn++) {
     follow(port, 1, formatted("\"T %zu", turn * 1000));
-    ck_assert_int_eq(send_command(port, tickets[turn % 2], formatted("mark %d;", cells[turn])),
-                     HTTP_NO_CONTENT);
+    ck_assert_int_eq(
+        send_move(port, tickets[turn % 2], 0, turn, formatted("mark %d;", cells[turn])).status,
+        HTTP_NO_CONTENT);
   }
   ASSERT_CONTAINS(follow(port, 1, "{\"crc32\""), "{\"scores\":[0,2]}");
   ck_assert_int_eq(shell_stop(server, SIGINT).status, 0);
@@ -186,13 +208,12 @@ TEST(a_person_has_the_first_rover_and_a_built_in_bot_the_second) {
   peer_send(&opponent, repeated("ok;", 1800));
   int port = page_port(server.err_path);
   const char *ticket = sit(port);
-  ASSERT_CONTAINS(follow(port, 1, "\"T 100 "), "\"drive -- a");
+  ASSERT_CONTAINS(follow(port, 1, "\"drive -- a"), "\"drive -- a");
   ck_assert_int_eq(send_command(port, ticket, "b;b;l;l;l;l;"), HTTP_NO_CONTENT);
   ASSERT_CONTAINS(follow(port, 1, " r bL "), "\"drive bL ");
   ck_assert_int_eq(send_command(port, ticket, "drive -r bR;"), HTTP_NO_CONTENT);
   follow(port, 1, "\"drive -r ");
-  ck_assert_int_eq(send_command(port, ticket, "fly;"), HTTP_NO_CONTENT);
-  ASSERT_CONTAINS(follow(port, 1, "{\"crc32\""), "illegal command \\\"fly\\\"");
+  ck_assert_int_eq(send_command(port, ticket, "fly;"), HTTP_BAD_REQUEST);
   Finished finished = shell_stop(server, SIGINT);
   ck_assert_int_eq(finished.status, 0);
   ck_assert_msg(!strstr(finished.err, "teammate"), "%s", finished.err);

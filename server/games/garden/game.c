@@ -32,7 +32,7 @@ static bool take_tiles(Garden *world, CellSet tiles, Error *error) {
                 garden_count(tiles) == 1 ? "only gold goes alone" : "those tiles do not pair");
   world->board.tiles ^= tiles;
   world->last_taken = tiles;
-  world->picked = 0;
+  world->picked = world->unpaired = 0;
   return true;
 }
 
@@ -56,8 +56,10 @@ static bool pick(void *opaque, Span operands, Error *error) {
     return false;
   if (operands.length)
     return FAIL(error, "a pick names one cell");
-  if (!take_tiles(world, tile | world->picked, error) && !take_tiles(world, tile, error))
+  if (!take_tiles(world, tile | world->picked, error) && !take_tiles(world, tile, error)) {
+    world->unpaired = world->picked & ~tile;
     world->picked = tile == world->picked ? 0 : tile;
+  }
   return true;
 }
 
@@ -104,9 +106,12 @@ static void send_samples(Camera *camera, Table *table) {
   }
 }
 
+static const TurnRules turn_rules = {.verbs = {{"take", take}, {"pick", pick}, {"resign", resign}},
+                                     .example = "take 3 17;",
+                                     .tell = tell,
+                                     .judge = judge};
+
 static void *open_world(const void *opaque, const Rules *rules, uint64_t seed, Table *table) {
-  static const TurnRules turn_rules = {
-      {{"take", take}, {"pick", pick}, {"resign", resign}}, "take 3 17;", tell, judge};
   (void)rules;
   Garden *world = NEW(Garden, 1);
   world->turns = turns_begin(&turn_rules, table, 1, GARDEN_CELLS);
@@ -129,7 +134,7 @@ static void close_world(void *opaque) {
 static void start_run(void *opaque, int run) {
   Garden *world = opaque;
   world->board = world->map->boards[run];
-  world->picked = world->last_taken = 0;
+  world->picked = world->unpaired = world->last_taken = 0;
   world->resigned = false;
 }
 
@@ -152,7 +157,13 @@ static const Importer importers[] = {
 const Game garden_game = {
     .name = "garden",
     .summary = "clear a hexagon of tiles in matching pairs",
+    .guide = "Clear the board by clicking tiles in pairs. A tile is free, and bright, when three "
+             "neighbouring cells in a row are empty. Fire, water, air and earth each pair with "
+             "their own kind or with salt. Salt also pairs with salt, and life pairs with death. "
+             "The metals go in order (Pb, Sn, Fe, Cu, Ag), each with a quicksilver (Hg). Gold (Au) "
+             "then goes alone.",
     .turn_based = true,
+    .turn_rules = &turn_rules,
     .styles = garden_styles,
     .importers = importers,
     .load = garden_load,

@@ -17,6 +17,7 @@ static const Style symbol_ink = {.fill = "#1a2030"};
 static const Style shade = {.fill = "#141a2688"};
 static const Style clear = {.fill = "#00000000"};
 static const Style picked_ring = {.stroke = "#ffd75e", .width = 5};
+static const Style unpaired_ring = {.stroke = "#ff6b6b", .width = 3, .dashed = true};
 static const Style taken_ring = {.stroke = "#ffd75e", .width = 2, .dashed = true};
 
 /* One pen line each. The elements and salt have their alchemical signs. */
@@ -93,6 +94,8 @@ static void draw_tile(const Garden *world, GardenKind kind, Vec centre, bool pla
 static void draw_marks(const Garden *world, Scene *scene) {
   for (CellSet rest = world->last_taken; rest; rest &= rest - 1)
     scene_circle(scene, &taken_ring, centre_of(garden_cell(rest)), tile_radius - 3);
+  if (world->unpaired)
+    scene_circle(scene, &unpaired_ring, centre_of(garden_cell(world->unpaired)), tile_radius + 1);
   if (world->picked)
     scene_circle(scene, &picked_ring, centre_of(garden_cell(world->picked)), tile_radius + 1);
   if (world->turns.outcome)
@@ -115,13 +118,29 @@ static void draw_picture(const Garden *world, Scene *scene) {
                 (Span){(const char *)world->camera->picture, GARDEN_PICTURE_SIZE});
 }
 
+static const char *advice(const Garden *world) {
+  static const char *const pairings[GARDEN_LEAD] = {
+      [GARDEN_FIRE] = "No pair: fire needs fire or salt",
+      [GARDEN_WATER] = "No pair: water needs water or salt",
+      [GARDEN_AIR] = "No pair: air needs air or salt",
+      [GARDEN_EARTH] = "No pair: earth needs earth or salt",
+      [GARDEN_SALT] = "No pair: salt needs an element or salt",
+      [GARDEN_LIFE] = "No pair: life needs death",
+      [GARDEN_DEATH] = "No pair: death needs life",
+      [GARDEN_QUICKSILVER] = "No pair: quicksilver needs a metal"};
+  if (!world->unpaired)
+    return "Take the bright tiles in pairs";
+  GardenKind kind = garden_kind(garden_text(&world->board).cells[garden_cell(world->unpaired)]);
+  return kind < GARDEN_LEAD ? pairings[kind] : "No pair: a metal needs quicksilver";
+}
+
 void garden_draw_frame(const void *opaque, Scene *scene) {
   const Garden *world = opaque;
   /* The picture is large to record, so only the run's first frame has it. */
   bool pictured = world->camera && table_now(world->turns.table) == 0;
   turns_draw_caption(&world->turns, scene,
                      (Vec){GARDEN_PICTURE_WIDTH / 2.0, GARDEN_PICTURE_HEIGHT + 26}, 18,
-                     pictured ? "What the bot sees" : "Take the bright tiles in pairs");
+                     pictured ? "What the bot sees" : advice(world));
   if (pictured)
     draw_picture(world, scene);
   BoardText text = garden_text(&world->board);

@@ -18,6 +18,7 @@ typedef struct Garden {
   Camera *camera; /* NULL without sight */
   Board board;
   CellSet picked;     /* the first tile of a pair that is being clicked together */
+  CellSet unpaired;   /* the tile that the last pick did not pair with, until the next move */
   CellSet last_taken; /* none until the run's first move */
   bool resigned;
 } Garden;

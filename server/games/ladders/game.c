@@ -49,8 +49,10 @@ static void send_words(const LaddersMap *map, Table *table) {
   table_send(table, 0);
 }
 
+static const TurnRules turn_rules = {
+    .verbs = {{"go", go}}, .example = "go cord;", .tell = tell, .judge = judge};
+
 static void *open_world(const void *opaque, const Rules *rules, uint64_t seed, Table *table) {
-  static const TurnRules turn_rules = {{{"go", go}}, "go cord;", tell, judge};
   (void)rules, (void)seed;
   Ladders *world = NEW(Ladders, 1);
   world->map = opaque;
@@ -69,7 +71,11 @@ static void start_run(void *opaque, int run) {
 const Game ladders_game = {
     .name = "ladders",
     .summary = "change one word into another, a letter at a time",
+    .guide =
+        "Change the top word into the bottom one. Each step changes one letter, and must make a "
+        "word of the list. Click a word on the right, or type one. The fewer steps, the better.",
     .turn_based = true,
+    .turn_rules = &turn_rules,
     .styles = ladders_styles,
     .load = ladders_load,
     .free_map = ladders_free_map,

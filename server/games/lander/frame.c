@@ -59,6 +59,26 @@ static void draw_rocket(const LanderFlight *flight, Scene *scene, Vec feet, doub
       draw_part(scene, &BLASTS[i], nozzle, up + 40 * (double)i, size * (1.3 - 0.6 * (double)i));
 }
 
+/* To the middle of the nearest pad, as the scene lies. */
+static double distance_to_pad(const LanderFlight *flight, Vec position) {
+  const LanderMission *mission = &flight->map->mission;
+  double radius = flight->world.physics.radius, nearest = INFINITY;
+  for (const LanderPad *pad = mission->pads; pad < mission->pads + mission->pad_count; pad++) {
+    Vec middle = lander_to_scene(radius, (Vec){(pad->left + pad->right) / 2, pad->y});
+    nearest = lesser(nearest, vec_distance(lander_to_scene(radius, position), middle));
+  }
+  return nearest;
+}
+
+static void draw_count(const LanderFlight *flight, Scene *scene, Vec feet, double up) {
+  static const Style ink = {.fill = "#fff8dc"};
+  int64_t count = -table_now(flight->table) / COUNTDOWN_STEP_MS;
+  double size = lander_drawn_size(&flight->map->mission);
+  if (count > 0)
+    scene_text(scene, &ink, vec_along(feet, vec_from_degrees(up), -1.6 * size), 2.4 * size,
+               (char[]){(char)('0' + count), '\0'});
+}
+
 static void draw_gauges(const LanderFlight *flight, Scene *scene, double height) {
   const LanderMission *mission = &flight->map->mission;
   const LanderState *state = &flight->world.state;
@@ -73,6 +93,9 @@ static void draw_gauges(const LanderFlight *flight, Scene *scene, double height)
   scene_gauge(scene, "tilt", "°", state->controls.tilt, -most_tilt, most_tilt);
   scene_gauge(scene, "power", "%", 100 * state->controls.power / mission->physics.most_power, 0,
               100);
+  if (mission->pad_count)
+    scene_gauge(scene, SCENE_TO_GO, "m", distance_to_pad(flight, state->position), 0,
+                ceil(distance_to_pad(flight, mission->start.position)));
 }
 
 void lander_draw_frame(const void *world, Scene *scene) {
@@ -86,6 +109,7 @@ void lander_draw_frame(const void *world, Scene *scene) {
   double height =
       position.y - lander_ground_below(&mission->ground, vec_add(position, (Vec){0, 1}));
   Vec feet = lander_to_scene(radius, position);
+  draw_count(flight, scene, feet, up);
   lander_draw_instruments(flight, scene);
   scene_layer(scene, SCENE_PLAYER);
   draw_rocket(flight, scene, feet, up);

@@ -23,7 +23,10 @@ static const EventName events[] = {{"L", "landing"}, {"F", "failure"}, {0}};
 const Game lander_game = {
     .name = "lander",
     .summary = "land a rocket on the least fuel, or in the shortest distance",
+    .guide = "Land on a marked pad, slowly and upright, before the fuel runs out. The engine "
+             "pushes the way that the rocket points. The flight starts after a count of three.",
     .pause_ms = COUNTDOWN_MS,
+    .counts_down = true,
     .rules = rules,
     .styles = lander_styles,
     .importers = lander_importers,

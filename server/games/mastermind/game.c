@@ -61,9 +61,13 @@ static int *choose_secrets(const MastermindMap *map, uint64_t seed) {
   return secrets;
 }
 
+static const TurnRules turn_rules = {.verbs = {{"guess", guess}, {"peg", peg}},
+                                     .example = "guess AABB;",
+                                     .tell = tell,
+                                     .judge = judge,
+                                     .capitals = true};
+
 static void *open_world(const void *opaque, const Rules *rules, uint64_t seed, Table *table) {
-  static const TurnRules turn_rules = {
-      {{"guess", guess}, {"peg", peg}}, "guess AABB;", tell, judge};
   (void)rules;
   const MastermindMap *map = opaque;
   Mastermind *world = NEW(Mastermind, 1);
@@ -92,7 +96,11 @@ static void start_run(void *opaque, int run) {
 const Game mastermind_game = {
     .name = "mastermind",
     .summary = "find a secret code in few guesses",
+    .guide = "Find the secret code. Click colours to build a guess, or type its letters. Each "
+             "black peg in the answer is a right colour in the right place, and each white peg is "
+             "a right colour in the wrong place. The fewer guesses, the better.",
     .turn_based = true,
+    .turn_rules = &turn_rules,
     .styles = mastermind_styles,
     .checks = {.shorten_key = "secrets", .shorten_to = 3},
     .load = mastermind_load,

@@ -87,6 +87,23 @@ static void draw_target(Scene *scene, const Level *level, int frame) {
   draw_astronaut(scene, &target_suit, pose_at(level, spot, facing), stride_at(spot.x));
 }
 
+/* The coins that are left where all are needed; otherwise the straight way to the goal. */
+static void draw_way_to_go(Scene *scene, const Level *level, const Attempt *attempt) {
+  if (level->goal == GOAL_COLLECT) {
+    scene_gauge(scene, SCENE_TO_GO, "coins", level->coin_count - attempt->purse.count, 0,
+                level->coin_count);
+    return;
+  }
+  const Body *body = &attempt->body;
+  Spot goal = level->goal == GOAL_CATCH
+                  ? target_at(level, attempt->frame)
+                  : (Spot){within(body->x, level->exit_low.x, level->exit_high.x),
+                           within(body->y, level->exit_low.y, level->exit_high.y)};
+  Vec way = {x_offset(level, body->x, goal.x), goal.y - body->y};
+  scene_gauge(scene, SCENE_TO_GO, "tiles", vec_length(way) / TILE, 0,
+              most_of(level->columns, level->rows));
+}
+
 void platformer_draw_frame(const void *context, Scene *scene) {
   const PlatformerPlay *play = context;
   const Level *level = &play->map->level;
@@ -108,6 +125,7 @@ void platformer_draw_frame(const void *context, Scene *scene) {
   scene_focus(scene, vec_along(pose.low, pose.size, .5), CAMERA_REACH, 90);
   scene_gauge(scene, "speed", "units/frame", abs(body->vx), 0, top_speed(&level->movement));
   scene_gauge(scene, "height", "tiles", (double)body->y / TILE, 0, level->rows);
-  if (level->coin_count)
+  draw_way_to_go(scene, level, attempt);
+  if (level->coin_count && level->goal != GOAL_COLLECT)
     scene_gauge(scene, "coins", "", attempt->purse.count, 0, level->coin_count);
 }

@@ -65,6 +65,8 @@ static const EventName events[] = {
 const Game platformer_game = {
     .name = "platformer",
     .summary = "run, jump and climb through a tile level whose physics are hidden",
+    .guide = "Reach the exit as soon as you can. Some levels ask you to collect every coin, or to "
+             "catch the yellow runner, instead. Spikes, enemies and pits end the run.",
     .pause_ms = 500,
     .styles = platformer_styles,
     .importers = importers,

@@ -28,6 +28,10 @@ static const Teamwork teamwork = {"champion", RALLY_TEAM_SIZE * sizeof(RoverCont
 const Game rally_game = {
     .name = "rally",
     .summary = "race and block with two rovers, for two seats",
+    .guide = "Pass the beacons in order, and finish the laps before the other team does. You drive "
+             "the rover marked \"you\", and a built-in bot drives your team's other one. Rovers "
+             "may block and ram each other. One that falls into a crater comes back after a wait.",
+    .roles = {"blue", "yellow"},
     .pause_ms = 1000,
     .styles = rally_styles,
     .keys = rover_keys,

@@ -38,6 +38,8 @@ static double score_bound(const void *data, int only_run) {
 const Game rover_game = {
     .name = "rover",
     .summary = "drive home past boulders, craters and Martians (ICFP 2008)",
+    .guide = "Drive to the green home in the middle as fast as you can. Boulders and the edge "
+             "bounce you back. A crater or a Martian ends the run.",
     .unannounced = true,
     .pause_ms = 1000,
     .is_prompt = rover_is_prompt,

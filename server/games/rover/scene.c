@@ -73,4 +73,5 @@ void rover_draw_frame(const void *context, Scene *scene) {
   scene_gauge(scene, "speed", "m/s", rover->speed, 0, vehicle->max_speed);
   scene_gauge(scene, "pedal", "", self->controls.pedal, PEDAL_BRAKE, PEDAL_ACCELERATE);
   scene_gauge(scene, "steering", "", self->controls.steer, STEER_HARD_RIGHT, STEER_HARD_LEFT);
+  scene_gauge(scene, SCENE_TO_GO, "m", vec_length(rover->position), 0, play->map->size / 2);
 }

@@ -78,6 +78,9 @@ void scene_focus(Scene *scene, Vec position, double reach, double up_degrees);
 void scene_gauge(Scene *scene, const char *name, const char *unit, double value, double least,
                  double most);
 
+/* The gauge by which ghosts are ranked while they race: the less, the further ahead. */
+#define SCENE_TO_GO "to go"
+
 /* Plots the gauge just added in `fill`, and any part of it below zero in `stroke` if that is set.
  */
 void scene_gauge_style(Scene *scene, const Style *style);

@@ -74,8 +74,10 @@ static bool judge(const void *opaque, RunResult *results) {
   return grid_over(&world->grid);
 }
 
+static const TurnRules turn_rules = {
+    .verbs = {{"mark", mark}}, .example = "mark 4;", .tell = tell, .judge = judge};
+
 static void *open_world(const void *map, const Rules *rules, uint64_t seed, Table *table) {
-  static const TurnRules turn_rules = {{{"mark", mark}}, "mark 4;", tell, judge};
   (void)rules, (void)seed;
   TicTacToe *world = NEW(TicTacToe, 1);
   world->turns = turns_begin(&turn_rules, table, SEATS, GRID_LOSS);
@@ -100,7 +102,11 @@ static const MapStyle styles[] = {
 const Game tictactoe_game = {
     .name = "tictactoe",
     .summary = "three in a row, for two seats",
+    .guide = "X and O take turns to mark an empty cell. Three in a row wins. Click a cell, or type "
+             "its number.",
+    .roles = {"X", "O"},
     .turn_based = true,
+    .turn_rules = &turn_rules,
     .styles = styles,
     .load = load,
     .free_map = free,

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-enum { LATENCY_LIMIT_MS = 3600000, SEAL_SIZE = 32 };
+enum { LATENCY_LIMIT_MS = 3600000, SEAL_SIZE = 32, HEADER_SIZE = 4096 };
 
 static bool read_labels(Recording *recording) {
   const cJSON *label = NULL;
@@ -152,12 +152,22 @@ void recording_free(Recording *recording) {
   *recording = (Recording){0};
 }
 
-bool recording_has_signature(const char *path) {
+/* Leaves `line` empty if the file cannot be read. */
+static void read_first_line(const char *path, char line[HEADER_SIZE]) {
   gzFile file = gzopen(path, "rbe");
-  if (!file)
-    return false;
-  char start[2 * sizeof RECORDING_SIGNATURE] = "";
-  gzread(file, start, sizeof start - 1);
+  if (!file || !gzgets(file, line, HEADER_SIZE))
+    *line = '\0';
   gzclose(file);
-  return line_starts(span_of(start), RECORDING_SIGNATURE);
+}
+
+bool recording_read_header(Recording *recording, const char *path, Error *error) {
+  char line[HEADER_SIZE];
+  read_first_line(path, line);
+  return recording_parse(recording, span_of(line), error);
+}
+
+bool recording_has_signature(const char *path) {
+  char line[HEADER_SIZE];
+  read_first_line(path, line);
+  return line_starts(span_of(line), RECORDING_SIGNATURE);
 }

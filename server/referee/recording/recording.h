@@ -35,6 +35,9 @@ bool recording_read(Recording *recording, const char *path, Error *error);
 /* recording_read(), but refuses an altered file. */
 bool recording_read_sound(Recording *recording, const char *path, Error *error);
 
+/* Reads only the file's start, which is quick: `lines` then holds just the header's line. */
+bool recording_read_header(Recording *recording, const char *path, Error *error);
+
 /* On stderr. */
 void recording_warn_if_cut(const Recording *recording, const char *path);
 

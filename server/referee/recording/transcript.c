@@ -1,5 +1,6 @@
 #include "server/referee/recording/transcript.h"
 
+#include "server/games/games.h"
 #include "server/referee/recording/format.h"
 #include "server/support/base64.h"
 #include "server/support/json_writer.h"
@@ -50,16 +51,7 @@ static void add_stage(Text *out, const Game *game, const Stage *stage) {
   text_format(out, "{\"stage\":[%.12g,%.12g,%.12g,%.12g]", stage->low.x, stage->low.y,
               stage->high.x, stage->high.y);
   json_write_string(out, "background", stage->background);
-  json_begin_array(out, "keys");
-  for (const KeyBinding *key = game->keys; key && key->key; key++) {
-    json_begin_object(out, NULL);
-    json_write_string(out, "key", key->key);
-    json_write_string(out, "label", key->label);
-    json_write_string(out, "press", key->press);
-    json_write_string(out, "release", key->release ? key->release : "");
-    json_end_object(out);
-  }
-  json_end_array(out);
+  game_write_keys(out, game);
   json_begin_object(out, "events");
   for (const EventName *event = game->events; event && event->token; event++)
     json_write_string(out, event->token, event->name);

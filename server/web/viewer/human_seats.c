@@ -1,6 +1,9 @@
 #include "server/web/viewer/human_seats.h"
 
 #include "common/base/alloc.h"
+#include "server/games/games.h"
+#include "server/referee/rehearsal.h"
+#include "server/support/json_writer.h"
 #include "server/web/viewer/teammate.h"
 
 #include <errno.h>
@@ -18,6 +21,8 @@ typedef struct HumanSeat {
   char ticket[TICKET_SIZE];
   char label[LABEL_SIZE];
   int trial_id, seat;
+  Rehearsal *rehearsal;      /* while there is a trial */
+  uint64_t answered_prompts; /* in a turn-based game; the trial may not have read the move yet */
 
   Alarm silence;
   /* In lockstep a person cannot answer each `T`, so this does, at the pace of real time. */
@@ -28,7 +33,7 @@ typedef struct HumanSeat {
 struct HumanSeats {
   EventLoop *loop;
   HttpServer *server;
-  SeatFinder *finder;
+  const SeatOffer *offer;
   void *context;
   unsigned seated;
   HumanSeat places[HUMAN_SEAT_LIMIT];
@@ -41,8 +46,8 @@ HumanSeats *human_seats_create(EventLoop *loop, HttpServer *server) {
   return seats;
 }
 
-void human_seats_offer_seats(HumanSeats *seats, SeatFinder *finder, void *context) {
-  seats->finder = finder;
+void human_seats_offer_seats(HumanSeats *seats, const SeatOffer *offer, void *context) {
+  seats->offer = offer;
   seats->context = context;
 }
 
@@ -87,8 +92,12 @@ static void answer_prompt(void *context) {
 
 static void on_event(void *context, const Trial *trial, const TrialEvent *event) {
   HumanSeat *person = context;
-  if (event->kind == TRIAL_CLOSED)
+  if (event->kind == TRIAL_CLOSED) {
     person->trial = NULL;
+    rehearsal_free(person->rehearsal);
+  } else {
+    rehearsal_follow(person->rehearsal, trial, event);
+  }
   if (!event->prompt || event->seat != person->seat || !person->connection)
     return;
 
@@ -110,6 +119,7 @@ void human_seats_watch(HumanSeats *seats, Trial *trial, int id) {
       person->trial = trial;
       person->trial_id = id;
       person->seat = seat;
+      person->rehearsal = rehearsal_create();
       if (setup->map->game->teamwork)
         person->teammate =
             teammate_start(seats->loop, setup->map->game->teamwork, person->connection);
@@ -139,7 +149,7 @@ static bool connect_person(HumanSeat *person, int shown_id, Error *error) {
     connection_attend(person->connection, &handlers, person);
     connection_waive_deadlines(seat);
     alarm_set_after(seats->loop, &person->silence, HUMAN_SEAT_SILENCE_S);
-    if (seats->finder(seats->context, seat, person->label, shown_id, error))
+    if (seats->offer->seat(seats->context, seat, person->label, shown_id, error))
       return true;
   }
   if (seat)
@@ -154,7 +164,7 @@ static void sit(HumanSeats *seats, HttpRequest *request) {
          (person->connection || person->trial || has_teammate(person)))
     person++;
   uint64_t secret[2];
-  if (!seats->finder || person == seats->places + HUMAN_SEAT_LIMIT ||
+  if (!seats->offer || person == seats->places + HUMAN_SEAT_LIMIT ||
       uv_random(NULL, NULL, secret, sizeof secret, 0, NULL)) {
     http_refuse(request, HTTP_CONFLICT, "There is no free seat.");
     return;
@@ -186,22 +196,65 @@ static void tell_seat(HumanSeat *person, HttpRequest *request) {
     http_wait(request);
     return;
   }
-  char *place = alloc_format("{\"trial\":%d,\"seat\":%d}", person->trial_id, person->seat);
-  http_reply(request, HTTP_OK, HTTP_JSON, span_of(place));
-  free(place);
+  Text place = {0};
+  json_begin_object(&place, NULL);
+  json_write_integer(&place, "trial", person->trial_id);
+  json_write_integer(&place, "seat", person->seat);
+  if (person->trial)
+    json_write_string(&place, "role", trial_setup(person->trial)->map->game->roles[person->seat]);
+  json_end_object(&place);
+  http_reply(request, HTTP_OK, HTTP_JSON, text_span(&place));
+  text_free(&place);
 }
 
-/* A move made out of turn would be played on the next, in a position that nobody has seen. */
+static void tell_guide(const HumanSeats *seats, HttpRequest *request) {
+  const char *shown = http_query(request, "game");
+  const Game *game = seats->offer && seats->offer->next_game
+                         ? seats->offer->next_game(seats->context)
+                         : game_named(shown ? shown : "", &(Error){0});
+  if (!game) {
+    http_refuse(request, HTTP_CONFLICT, "There is no game to join.");
+    return;
+  }
+  Text guide = {0};
+  json_begin_object(&guide, NULL);
+  json_write_string(&guide, "game", game->name);
+  json_write_string(&guide, "rules", game->guide);
+  game_write_keys(&guide, game);
+  json_end_object(&guide);
+  http_reply(request, HTTP_OK, HTTP_JSON, text_span(&guide));
+  text_free(&guide);
+}
+
+/* The page names the run and time that it shows. A move that was meant for another position would
+ * be played in one that nobody has seen. */
+static bool is_turn_of(const HumanSeat *person, const HttpRequest *request, Error *error) {
+  Moment now = trial_now(person->trial);
+  if (!trial_awaits(person->trial, person->seat) ||
+      person->answered_prompts == trial_prompts(person->trial, person->seat))
+    return FAIL(error, "It is not your turn.");
+  return (http_query_integer(request, "run") == now.run &&
+          http_query_integer(request, "t") == now.time_ms) ||
+         FAIL(error, "That move was meant for an earlier position, so it was not played.");
+}
+
 static void pass_command(HumanSeat *person, HttpRequest *request) {
   bool turn_based = trial_setup(person->trial)->map->game->turn_based;
-  if (turn_based && !trial_awaits(person->trial, person->seat)) {
-    http_refuse(request, HTTP_CONFLICT, "It is not your turn.");
-  } else if (connection_backlog(person->connection)) {
+  Text commands = {0};
+  Error error;
+  if (connection_backlog(person->connection) || trial_ended(person->trial)) {
     http_refuse(request, HTTP_CONFLICT, "The trial is not taking commands.");
+  } else if (turn_based && !is_turn_of(person, request, &error)) {
+    http_refuse(request, HTTP_CONFLICT, error.message);
+  } else if (!rehearsal_check(person->rehearsal, person->trial, person->seat, request->body,
+                              &commands, &error)) {
+    http_refuse(request, HTTP_BAD_REQUEST, error.message);
   } else {
-    send_commands(person, request->body);
+    person->answered_prompts = trial_prompts(person->trial, person->seat);
+    send_commands(person, text_span(&commands));
     http_reply(request, HTTP_NO_CONTENT, HTTP_TEXT, span_of(""));
   }
+  text_free(&commands);
 }
 
 static void stand_up(HumanSeat *person, HttpRequest *request) {
@@ -220,6 +273,8 @@ void human_seats_route(HumanSeats *seats, HttpRequest *request, const char *acti
   HumanSeat *person = find_person(seats, http_query(request, "ticket"));
   if (!strcmp(action, "seat"))
     tell_seat(person, request);
+  else if (!strcmp(action, "guide"))
+    tell_guide(seats, request);
   else if (!request->post)
     http_refuse(request, HTTP_WRONG_METHOD, "This needs a POST.");
   else if (!strcmp(action, "sit"))

@@ -10,14 +10,19 @@ enum { HUMAN_SEAT_LIMIT = 16, HUMAN_SEAT_SILENCE_S = 4 };
 
 typedef struct HumanSeats HumanSeats;
 
-/* Seats a person who was looking at trial `shown_id`, and takes over the connection if it does. */
-typedef bool SeatFinder(void *context, Connection *connection, const char *label, int shown_id,
-                        Error *error);
+typedef struct SeatOffer {
+  /* Seats a person who was looking at trial `shown_id`, and takes over the connection if it does.
+   */
+  bool (*seat)(void *context, Connection *connection, const char *label, int shown_id,
+               Error *error);
+  /* The game that a newcomer would play. Optional, where it is that of the trial on show. */
+  const Game *(*next_game)(void *context);
+} SeatOffer;
 
 HumanSeats *human_seats_create(EventLoop *loop, HttpServer *server);
 
-/* A NULL `finder` takes the offer back. */
-void human_seats_offer_seats(HumanSeats *seats, SeatFinder *finder, void *context);
+/* `offer` is a constant; NULL takes it back. */
+void human_seats_offer_seats(HumanSeats *seats, const SeatOffer *offer, void *context);
 
 /* Before any trial starts, so that its people learn where they sit. */
 void human_seats_watch(HumanSeats *seats, Trial *trial, int id);

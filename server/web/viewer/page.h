@@ -4,10 +4,10 @@
 #include "common/base/error.h"
 #include "common/base/options.h"
 
-/* The page that asks its server for trials: catalog.h has the routes. */
+/* The page that asks its server for trials: trial_catalog.h has the routes. */
 void page_add(Text *out);
 
-/* The page with these recordings inside it. One that is cut short gets a note on stderr. */
+/* The page with these recordings inside it. shown_files.h says what becomes of bad ones. */
 bool page_add_export(Text *out, const StringList *paths, Error *error);
 
 /* After page_add(): puts a recording's lines inside it. */

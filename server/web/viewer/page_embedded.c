@@ -1,23 +1,27 @@
 #include "server/web/viewer/page.h"
 
 #include "common/base/alloc.h"
-#include "server/referee/recording/recording.h"
+
 #include "server/support/base64.h"
 #include "server/support/embed.h"
 #include "server/support/gzip.h"
+#include "server/support/json_writer.h"
+#include "server/web/viewer/listing.h"
+#include "server/web/viewer/shown_files.h"
 
 /* Each is server/web/viewer/page/NAME.js. */
 /* clang-format off */
 #define MODULES(X) \
-  X(backdrop) X(bodies) X(camera) X(dom) X(drawings) X(drive) X(fog) X(frames) X(input) X(library) \
-  X(lists) X(main) X(messages) X(overlay) X(paint) X(playback) X(plots) X(recording) X(run) \
-  X(stage) X(standings) X(transport)
+  X(backdrop) X(bodies) X(camera) X(dom) X(drawings) X(drive) X(field) X(fog) X(frames) X(guide) \
+  X(input) X(library) X(link) X(main) X(messages) X(overlay) X(paint) X(playback) X(plots) \
+  X(recording) X(run) X(runs) X(search) X(seat) X(stage) X(standings) X(tags) X(transport) X(trials)
 /* clang-format on */
 
 #define EMBED_MODULE(name) EMBED_TEXT(page_##name##_js, "server/web/viewer/page/" #name ".js");
 MODULES(EMBED_MODULE)
 EMBED_TEXT(page_layout_css, "server/web/viewer/page/layout.css");
 EMBED_TEXT(page_parts_css, "server/web/viewer/page/parts.css");
+EMBED_TEXT(page_screens_css, "server/web/viewer/page/screens.css");
 EMBED_TEXT(page_body_html, "server/web/viewer/page/body.html");
 
 /* An import map of data addresses lets the modules stay as they are written. */
@@ -45,32 +49,42 @@ void page_add(Text *out) {
 #define MODULE_ROW(name) {"viewer/" #name ".js", page_##name##_js},
   static const PageModule modules[] = {MODULES(MODULE_ROW)};
   page_add_head(out);
-  text_format(out, "<style>\n%s%s</style>\n%s", page_layout_css, page_parts_css, page_body_html);
+  text_format(out, "<style>\n%s%s%s</style>\n%s", page_layout_css, page_parts_css, page_screens_css,
+              page_body_html);
   page_add_modules(out, modules, COUNT_OF(modules), "viewer/main.js");
 }
 
 void page_add_recording(Text *out, Span lines, const char *name) {
+  Listing listing = {0};
+  Text listed = {0};
+  listing_add_lines(&listing, lines);
+  json_begin_object(&listed, NULL);
+  listing_write(&listing, name, &listed);
+  json_end_object(&listed);
+  listing_free(&listing);
+  text_add(out, "<script type=\"text/plain\" class=\"recording\" data-listing=\"");
+  text_add_markup(out, text_span(&listed));
+  text_add(out, "\">");
+  text_free(&listed);
+
   Text packed = {0};
   gzip_deflate(lines, &packed);
-  text_add(out, "<script type=\"text/plain\" class=\"recording\" data-file=\"");
-  text_add_markup(out, span_of(name));
-  text_add(out, "\">");
   base64_encode(out, text_span(&packed));
   text_add(out, "</script>\n");
   text_free(&packed);
 }
 
+static bool add_file(void *out, const char *path, bool is_first, Error *error) {
+  (void)is_first;
+  Recording recording;
+  bool sound = shown_file_read(&recording, path, error);
+  if (sound)
+    page_add_recording(out, text_span(&recording.lines), path);
+  recording_free(&recording);
+  return sound;
+}
+
 bool page_add_export(Text *out, const StringList *paths, Error *error) {
   page_add(out);
-  bool sound = true;
-  for (size_t i = 0; sound && i < paths->count; i++) {
-    Recording recording;
-    sound = recording_read_sound(&recording, paths->items[i], error);
-    if (sound) {
-      recording_warn_if_cut(&recording, paths->items[i]);
-      page_add_recording(out, text_span(&recording.lines), basename(paths->items[i]));
-    }
-    recording_free(&recording);
-  }
-  return sound;
+  return shown_files_add(paths, add_file, out, error);
 }

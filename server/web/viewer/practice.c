@@ -17,8 +17,8 @@ struct Practice {
   Viewer *viewer;
   PracticeWatcher *watcher;
   void *context;
-  const char *path; /* the catalog's, of the last map played */
-  unsigned games;   /* two-seat ones, in which the seats alternate */
+  char *path;     /* of the last map played */
+  unsigned games; /* two-seat ones, in which the seats alternate */
   Map *map;
   Lobby *lobby;
   const Bot *bot;
@@ -107,7 +107,10 @@ static bool find_seat(void *context, Connection *person, const char *label, int 
     return FAIL(error, "Someone is driving already.");
   clear(practice);
   const char *path = trial_catalog_path(viewer_catalog(practice->viewer), shown_id);
-  practice->path = path ? path : practice->path;
+  if (path) {
+    free(practice->path);
+    practice->path = alloc_string(path);
+  }
   if (!practice->path)
     return FAIL(error, "Pick a recording first.");
   practice->map = recording_open_map(practice->path, error);
@@ -136,7 +139,8 @@ Practice *practice_open(EventLoop *loop, Viewer *viewer, const Bot *opponent,
                          .context = context,
                          .bot = opponent,
                          .start_deadline = {.ring = on_start_deadline, .context = practice}};
-  viewer_offer_seats(viewer, find_seat, practice);
+  static const SeatOffer offer = {.seat = find_seat};
+  viewer_offer_seats(viewer, &offer, practice);
   return practice;
 }
 
@@ -145,5 +149,6 @@ void practice_close(Practice *practice) {
   clear(practice);
   while (practice->opponent)
     uv_run(event_loop_uv(practice->loop), UV_RUN_ONCE);
+  free(practice->path);
   free(practice);
 }

@@ -1,10 +1,10 @@
 #include "server/web/viewer/trial_catalog.h"
 
 #include "common/base/alloc.h"
-#include "server/referee/recording/line.h"
-#include "server/referee/recording/recording.h"
-
+#include "server/support/json_writer.h"
+#include "server/web/viewer/listing.h"
 #include "server/web/viewer/page.h"
+#include "server/web/viewer/shown_files.h"
 
 #include <inttypes.h>
 #include <sys/queue.h>
@@ -13,8 +13,9 @@ typedef struct Entry {
   TAILQ_ENTRY(Entry) link;
   TrialCatalog *catalog;
   int id;
-  char *path;   /* of a file, whose lines are read when a page asks */
-  Text summary; /* members of its object in the list */
+  char *path;  /* of a file, whose lines are read when a page asks */
+  bool unread; /* a file of which only the header is listed so far */
+  Listing listing;
   Text lines;
   bool observed; /* its stream is open */
   bool live;     /* more lines will come */
@@ -23,6 +24,7 @@ typedef struct Entry {
 struct TrialCatalog {
   HttpServer *server;
   TAILQ_HEAD(, Entry) entries;
+  Entry *next_unread; /* a file; none before it is unread */
   int last_id;
   uint64_t session, revision;
   size_t observed_count, finished_count, bytes;
@@ -46,7 +48,7 @@ static void remove_entry(TrialCatalog *catalog, Entry *entry) {
   TAILQ_REMOVE(&catalog->entries, entry, link);
   catalog->revision++;
   unload(entry);
-  text_free(&entry->summary);
+  listing_free(&entry->listing);
   free(entry->path);
   free(entry);
 }
@@ -78,53 +80,59 @@ static bool make_room(TrialCatalog *catalog, size_t bytes) {
   return has_room(catalog, bytes);
 }
 
-/* Parsing and printing keeps a line that only cJSON would accept from spoiling the whole list. */
-static void add_to_summary(Entry *entry, const char *key, Span line) {
-  Error unused;
-  cJSON *object = line_parse(line, &unused);
-  const cJSON *value = strcmp(key, "header") ? cJSON_GetObjectItem(object, key) : object;
-  char *printed = value ? cJSON_PrintUnformatted(value) : NULL;
-  if (printed)
-    text_format(&entry->summary, ",\"%s\":%s", key, printed);
-  cJSON_free(printed);
-  cJSON_Delete(object);
-  entry->catalog->revision++;
-}
-
-static void summarise_scores(Entry *entry, Span lines) {
-  Span line;
-  while (line_next(&lines, &line)) {
-    if (line_starts(line, "{\"scores\":")) {
-      add_to_summary(entry, "scores", line);
-      return;
-    }
-  }
-}
-
-static Entry *add_entry(TrialCatalog *catalog, Span lines) {
+static Entry *add_entry(TrialCatalog *catalog) {
   Entry *entry = NEW(Entry, 1);
   *entry = (Entry){.catalog = catalog, .id = ++catalog->last_id};
   TAILQ_INSERT_TAIL(&catalog->entries, entry, link);
-  Span header = lines;
-  line_next(&lines, &header);
-  add_to_summary(entry, "header", header);
+  catalog->revision++;
   return entry;
 }
 
-int trial_catalog_add_file(TrialCatalog *catalog, const char *path, Error *error) {
-  Recording recording;
-  int id = 0;
-  if (recording_read_sound(&recording, path, error)) {
-    recording_warn_if_cut(&recording, path);
-    Entry *entry = add_entry(catalog, text_span(&recording.lines));
-    summarise_scores(entry, text_span(&recording.lines));
-    text_add(&entry->summary, ",\"file\":");
-    text_add_json_string(&entry->summary, span_of(basename(path)));
+/* The first file is read whole, so that there is sure to be something to show. So is one whose
+ * start makes no sense, to find the cause. */
+static bool add_file(void *context, const char *path, bool is_first, Error *error) {
+  TrialCatalog *catalog = context;
+  Recording recording = {0};
+  bool unread = !is_first && recording_read_header(&recording, path, error);
+  if (!unread)
+    recording_free(&recording);
+  bool sound = unread || shown_file_read(&recording, path, error);
+  if (sound) {
+    Entry *entry = add_entry(catalog);
     entry->path = alloc_string(path);
-    id = entry->id;
+    entry->unread = unread;
+    listing_add_lines(&entry->listing, text_span(&recording.lines));
+    if (unread && !catalog->next_unread)
+      catalog->next_unread = entry;
   }
   recording_free(&recording);
-  return id;
+  return sound;
+}
+
+bool trial_catalog_add_files(TrialCatalog *catalog, const StringList *paths, Error *error) {
+  return shown_files_add(paths, add_file, catalog, error);
+}
+
+bool trial_catalog_read_next_file(TrialCatalog *catalog) {
+  Entry *entry = catalog->next_unread;
+  if (!entry)
+    return false;
+  do
+    catalog->next_unread = TAILQ_NEXT(catalog->next_unread, link);
+  while (catalog->next_unread && !catalog->next_unread->unread);
+  Recording recording;
+  Error error;
+  if (shown_file_read(&recording, entry->path, &error)) {
+    entry->unread = false;
+    listing_free(&entry->listing);
+    listing_add_lines(&entry->listing, text_span(&recording.lines));
+    catalog->revision++;
+  } else {
+    shown_file_leave_out(&error);
+    remove_entry(catalog, entry);
+  }
+  recording_free(&recording);
+  return true;
 }
 
 static bool add_lines(void *stream, Span fresh) {
@@ -135,7 +143,7 @@ static bool add_lines(void *stream, Span fresh) {
     text_add_span(&entry->lines, fresh);
     catalog->bytes += fresh.length;
   }
-  summarise_scores(entry, fresh);
+  catalog->revision += listing_add_lines(&entry->listing, fresh);
   http_wake(catalog->server);
   return entry->live;
 }
@@ -144,7 +152,7 @@ static void *open_stream(void *context, Span lines) {
   TrialCatalog *catalog = context;
   if (catalog->observed_count == CATALOG_LIVE_LIMIT)
     return NULL;
-  Entry *entry = add_entry(catalog, lines);
+  Entry *entry = add_entry(catalog);
   entry->live = entry->observed = true;
   catalog->observed_count++;
   add_lines(entry, lines);
@@ -194,6 +202,17 @@ void trial_catalog_offer_driving(TrialCatalog *catalog, bool offered) {
   catalog->revision++;
 }
 
+static void write_entry(const Entry *entry, Text *out) {
+  json_begin_object(out, NULL);
+  json_write_integer(out, "id", entry->id);
+  if (entry->live)
+    json_write_bool(out, "live", true);
+  if (entry->unread)
+    json_write_bool(out, "unread", true);
+  listing_write(&entry->listing, entry->path, out);
+  json_end_object(out);
+}
+
 static void send_list(const TrialCatalog *catalog, HttpRequest *request) {
   Text list = {0};
   text_format(&list, "{\"session\":\"%" PRIu64 "\",\"revision\":%" PRIu64, catalog->session,
@@ -203,8 +222,7 @@ static void send_list(const TrialCatalog *catalog, HttpRequest *request) {
     text_format(&list, ",\"drive\":%s,\"trials\":[", catalog->driving ? "true" : "false");
     for (const Entry *entry = TAILQ_FIRST(&catalog->entries); entry;
          entry = TAILQ_NEXT(entry, link))
-      text_format(&list, "{\"id\":%d%s%s}%s", entry->id, entry->live ? ",\"live\":true" : "",
-                  text_string(&entry->summary), TAILQ_NEXT(entry, link) ? "," : "");
+      write_entry(entry, &list);
     text_add_char(&list, ']');
   }
   text_add_char(&list, '}');

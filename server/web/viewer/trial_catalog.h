@@ -20,9 +20,13 @@ TrialCatalog *trial_catalog_create(HttpServer *server);
 /* Once every watched trial is freed. */
 void trial_catalog_free(TrialCatalog *catalog);
 
-/* These give the trial's id, which a link can name: URL#trial=ID. 0 is failure. */
-int trial_catalog_add_file(TrialCatalog *catalog, const char *path, Error *error);
-/* Before the trial starts. */
+/* Lists files by their headers, which is quick. Their outcomes follow as each is read: call
+ * trial_catalog_read_next_file() until it gives false. shown_files.h says what becomes of bad ones.
+ */
+bool trial_catalog_add_files(TrialCatalog *catalog, const StringList *paths, Error *error);
+bool trial_catalog_read_next_file(TrialCatalog *catalog);
+
+/* Before the trial starts. Gives its id, which a link can name: URL#trial=ID. 0 is failure. */
 int trial_catalog_watch(TrialCatalog *catalog, Trial *trial);
 
 /* For trials that another process plays. */

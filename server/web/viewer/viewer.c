@@ -13,7 +13,7 @@ struct Viewer {
   HttpServer *server;
   TrialCatalog *catalog;
   HumanSeats *seats;
-  Alarm browser_alarm, quiet_alarm;
+  Alarm browser_alarm, quiet_alarm, reading_alarm;
   bool page_seen;
 };
 
@@ -46,6 +46,13 @@ static void stop(void *context) {
   uv_stop(event_loop_uv(((Viewer *)context)->loop));
 }
 
+/* One at a time, so that the page is served in between. */
+static void read_next_file(void *context) {
+  Viewer *viewer = context;
+  if (trial_catalog_read_next_file(viewer->catalog))
+    alarm_set_after(viewer->loop, &viewer->reading_alarm, 0);
+}
+
 Viewer *viewer_open(EventLoop *loop, const char *address, int port, Error *error) {
   Viewer *viewer = NEW(Viewer, 1);
   uv_loop_t *uv = event_loop_uv(loop);
@@ -63,7 +70,8 @@ Viewer *viewer_open(EventLoop *loop, const char *address, int port, Error *error
                      .catalog = trial_catalog_create(server),
                      .seats = human_seats_create(loop, server),
                      .browser_alarm = {.ring = open_browser, .context = viewer},
-                     .quiet_alarm = {.ring = stop, .context = viewer}};
+                     .quiet_alarm = {.ring = stop, .context = viewer},
+                     .reading_alarm = {.ring = read_next_file, .context = viewer}};
   if (person_is_at_terminal())
     alarm_set_after(loop, &viewer->browser_alarm, PAGE_PULSE_S / 2);
   return viewer;
@@ -77,9 +85,14 @@ TrialCatalog *viewer_catalog(Viewer *viewer) {
   return viewer->catalog;
 }
 
-void viewer_offer_seats(Viewer *viewer, SeatFinder *finder, void *context) {
-  human_seats_offer_seats(viewer->seats, finder, context);
-  trial_catalog_offer_driving(viewer->catalog, finder != NULL);
+bool viewer_add_files(Viewer *viewer, const StringList *paths, Error *error) {
+  alarm_set_after(viewer->loop, &viewer->reading_alarm, 0);
+  return trial_catalog_add_files(viewer->catalog, paths, error);
+}
+
+void viewer_offer_seats(Viewer *viewer, const SeatOffer *offer, void *context) {
+  human_seats_offer_seats(viewer->seats, offer, context);
+  trial_catalog_offer_driving(viewer->catalog, offer != NULL);
 }
 
 void viewer_watch(Viewer *viewer, Trial *trial) {
@@ -106,7 +119,7 @@ void viewer_linger(Viewer *viewer) {
 }
 
 void viewer_close(Viewer *viewer) {
-
+  alarm_cancel(viewer->loop, &viewer->reading_alarm);
   alarm_cancel(viewer->loop, &viewer->browser_alarm);
   alarm_cancel(viewer->loop, &viewer->quiet_alarm);
   http_close(viewer->server);

@@ -15,8 +15,11 @@ Viewer *viewer_open(EventLoop *loop, const char *address, int port, Error *error
 const char *viewer_url(const Viewer *viewer);
 TrialCatalog *viewer_catalog(Viewer *viewer);
 
-/* A NULL `finder` takes the offer back. */
-void viewer_offer_seats(Viewer *viewer, SeatFinder *finder, void *context);
+/* Shows recordings. It fails only if none can be opened. */
+bool viewer_add_files(Viewer *viewer, const StringList *paths, Error *error);
+
+/* `offer` is a constant; NULL takes it back. */
+void viewer_offer_seats(Viewer *viewer, const SeatOffer *offer, void *context);
 
 /* Before the trial starts. */
 void viewer_watch(Viewer *viewer, Trial *trial);

@@ -54,6 +54,24 @@ export class Camera {
     this.#easing = Number(eased);
   }
 
+  /** The mode and its numbers, in terms that hold on a screen of another size. */
+  describe() {
+    const span = Math.min(this.width, this.height) / this.scale;
+    const numbers = { fit: [], follow: [this.#followZoom], free: [span, this.x, this.y, this.up] };
+    return [this.mode, ...numbers[this.mode].map((number) => Number(number.toPrecision(7)))];
+  }
+
+  /** @param {string[]} description as describe() gave it; nonsense changes nothing */
+  restore([mode, ...words]) {
+    const [size, x, y, up] = words.map(Number);
+    const sized = size > 1 / ZOOM_IN_LIMIT && size < ZOOM_IN_LIMIT ** 2;
+    if (mode === "fit" || mode === "follow") this.setMode(mode, false);
+    if (mode === "follow" && sized) this.#followZoom = size;
+    if (mode !== "free" || !sized || ![x, y, up].every(Number.isFinite)) return;
+    Object.assign(this, { mode, x, y, up, scale: Math.min(this.width, this.height) / size });
+    this.#easing = 0;
+  }
+
   /**
    * Pixels at the top and the bottom that a followed view is kept out of.
    * @param {{top: number, bottom: number}} insets

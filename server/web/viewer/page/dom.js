@@ -1,7 +1,5 @@
 // Small helpers for the page. Text only ever goes in as text: nothing here parses markup.
 
-/** @import {Result} from "viewer/run.js" */
-
 /**
  * @template {HTMLElement} [Kind=HTMLElement]
  * @param {string} id
@@ -42,6 +40,36 @@ export function setText(target, text) {
 export function setPressed(button, pressed) {
   if (button.getAttribute("aria-pressed") !== String(pressed))
     button.setAttribute("aria-pressed", String(pressed));
+}
+
+/**
+ * Makes `wanted` the children. Those that stay are left in place, and so keep the keyboard's focus.
+ * @param {HTMLElement} parent
+ * @param {Element[]} wanted
+ */
+export function setChildren(parent, wanted) {
+  const kept = new Set(wanted);
+  for (const child of [...parent.children]) if (!kept.has(child)) child.remove();
+  let next = parent.firstElementChild;
+  for (const child of wanted) {
+    if (child === next) next = child.nextElementSibling;
+    else parent.insertBefore(child, next);
+  }
+}
+
+/**
+ * Scrolls a list, and not the page round it, until one of its items shows.
+ * @param {HTMLElement} list
+ * @param {Element} item
+ */
+export function scrollWithin(list, item) {
+  const [outer, inner] = [list.getBoundingClientRect(), item.getBoundingClientRect()];
+  list.scrollTop += Math.min(inner.top - outer.top, Math.max(0, inner.bottom - outer.bottom));
+}
+
+/** On a small screen the lists lie below the picture. */
+export function revealPicture() {
+  scrollTo({ top: 0, behavior: "smooth" });
 }
 
 /** @param {string} colour */
@@ -94,7 +122,7 @@ export function formatScore(score) {
   return Number(score).toLocaleString("en", { maximumFractionDigits: 3 });
 }
 
-/** @param {Result} result */
+/** @param {{outcome: string}} result */
 export function formatOutcome({ outcome }) {
   return String(outcome).replaceAll("_", " ");
 }

@@ -1,6 +1,7 @@
 // A person's seat: keys, clicks and typed commands go to the server in order.
 
-import { Watch, byId, element, setText } from "viewer/dom.js";
+import { Watch } from "viewer/dom.js";
+import { Guide } from "viewer/guide.js";
 import { messageOf, request } from "viewer/library.js";
 
 /**
@@ -9,25 +10,20 @@ import { messageOf, request } from "viewer/library.js";
  * @import {KeyBinding} from "viewer/recording.js"
  */
 
-const KEY_CAPS = new Map([
-  ["ArrowLeft", "←"],
-  ["ArrowRight", "→"],
-  ["ArrowUp", "↑"],
-  ["ArrowDown", "↓"],
-  [" ", "space"],
-]);
-
 export class Drive {
+  /** @type {{trial: number, seat: number, role?: string} | undefined} once the trial has started */
+  place;
+  /** Why the last command was refused. It stays until one is taken. */
+  refusal = "";
   /** The secret of the seat, while there is one. */
   #ticket = "";
-  /** @type {{trial: number, seat: number} | undefined} once the trial has started */
-  #place;
-  #shownTrial = 0;
+  /** From asking for a seat until leaving it. */
+  #engaged = false;
   /** @type {Map<string, KeyBinding>} by KeyboardEvent.code, which Shift does not change */
   #held = new Map();
   /** @type {Promise<unknown>} */
   #sending = Promise.resolve();
-  #keysWatch = new Watch();
+  #guide = new Guide();
   #runWatch = new Watch();
   #library;
   #playback;
@@ -42,89 +38,90 @@ export class Drive {
     this.#library = library;
     this.#playback = playback;
     this.#complain = complain;
-    byId("drive").onclick = () => (this.#ticket ? this.#post("leave", "") : void this.#sit());
-    const box = byId("command", HTMLInputElement);
-    box.onkeydown = ({ key }) => {
-      if (key === "Escape") box.blur();
-      if (key !== "Enter" || !box.value.trim()) return;
-      this.send(box.value.trim().replace(/;?$/, ";"));
-      box.value = "";
-    };
     addEventListener("blur", () => [...this.#held.keys()].forEach((code) => this.release(code)));
+    addEventListener("pagehide", () => this.leave());
   }
 
   get seated() {
     return Boolean(this.#ticket);
   }
 
+  /** The person's own trial, once it is listed. */
+  get listing() {
+    return this.#library.listings.find(({ id }) => id === this.place?.trial);
+  }
+
   /** Whether the trial on screen takes this person's commands. */
   get driving() {
-    return Boolean(this.#place) && this.#place?.trial === this.#playback.shown?.listing.id;
+    return Boolean(this.place) && this.place?.trial === this.#playback.shown?.listing.id;
+  }
+
+  /** Whether the screen shows the present of the person's game, and no earlier run or turn. */
+  get atPresent() {
+    const { runIndex, newestRun, atEdge } = this.#playback;
+    return this.driving && runIndex === newestRun && atEdge;
   }
 
   /** Asking after the seat is also what tells the server that the page is still here. */
-  async #sit() {
-    // Or the space bar, which may be one of the game's keys, would press it again.
-    byId("drive").blur();
+  async sit() {
+    if (this.#engaged) return;
+    this.#engaged = true;
+    let complaint = "";
     try {
-      const body = String(this.#playback.shown?.listing.id ?? "");
+      const shown = this.#playback.shown?.listing;
+      if (!(await this.#guide.introduce(shown?.header.game ?? ""))) return;
+      const body = String(shown?.id ?? "");
       this.#ticket = await (await request("drive/sit", { method: "POST", body })).text();
-      this.#complain("");
       for (;;) {
-        const url = `drive/seat?ticket=${this.#ticket}&trial=${this.#place?.trial ?? 0}`;
+        this.#complain("");
+        const url = `drive/seat?ticket=${this.#ticket}&trial=${this.place?.trial ?? 0}`;
         const seat = await (await request(url)).json();
         if (seat.over) break;
-        if (seat.trial) this.#place = seat;
-        this.#complain("");
+        if (seat.trial) this.place = seat;
       }
-      this.#leave("");
     } catch (error) {
-      this.#leave(messageOf(error));
+      complaint = messageOf(error);
+    } finally {
+      this.#engaged = false;
+      this.#ticket = this.refusal = "";
+      this.place = undefined;
+      this.#held.clear();
+      this.#complain(complaint);
     }
   }
 
-  /** @param {string} complaint */
-  #leave(complaint) {
-    this.#ticket = "";
-    this.#place = undefined;
-    this.#held.clear();
-    this.#playback.ownSeat = undefined;
-    this.#complain(complaint);
+  /** A beacon is sent even if the page is closing. */
+  leave() {
+    if (this.#ticket) navigator.sendBeacon(`drive/leave?ticket=${this.#ticket}`);
   }
 
   /**
-   * @param {string} action
-   * @param {string} body
+   * Gives whether the command was taken. It goes with the position on screen, and the server
+   * refuses a move that was meant for another.
+   * @param {string} command
    */
-  #post(action, body) {
-    const url = `drive/${action}?ticket=${this.#ticket}`;
-    this.#sending = this.#sending
-      .then(() => request(url, { method: "POST", body }))
-      .catch((error) => this.#complain(messageOf(error)));
-  }
-
-  /** @param {string} command */
-  send(command) {
-    if (this.driving) this.#post("command", command);
-  }
-
-  /** A shape of an earlier frame may name a move that is no longer legal. */
-  get takesClicks() {
-    const { run, time, shown, atEdge } = this.#playback;
-    const newest = run && run === shown?.recording.runs.at(-1) && (atEdge || time >= run.end);
-    return this.driving && Boolean(newest);
+  async send(command) {
+    if (!this.driving) return false;
+    const { runIndex, time } = this.#playback;
+    const url = `drive/command?ticket=${this.#ticket}&run=${runIndex}&t=${Math.round(time)}`;
+    const sent = this.#sending.then(() => request(url, { method: "POST", body: command }));
+    const refusal = sent.then(() => "", messageOf);
+    this.#sending = refusal;
+    this.refusal = await refusal;
+    this.#complain("");
+    return !this.refusal;
   }
 
   /**
    * Gives whether the key is the game's.
-   * @param {KeyboardEvent} event
+   * @param {{key: string, code: string}} event
    */
   press({ key, code }) {
     const keys = this.driving ? this.#playback.shown?.recording.setting.keys : undefined;
     const binding = keys?.find((each) => each.key.toLowerCase() === key.toLowerCase());
     if (binding && !this.#held.has(code)) {
       this.#held.set(code, binding);
-      this.send(binding.press);
+      void this.send(binding.press);
     }
     return Boolean(binding);
   }
@@ -136,37 +133,24 @@ export class Drive {
     if (!binding?.release) return;
     // Left and right may share a release: a hand that rolls from one to the other keeps the other.
     const sharing = [...this.#held.values()].findLast(({ release }) => release === binding.release);
-    this.send(sharing?.press ?? binding.release);
+    void this.send(sharing?.press ?? binding.release);
   }
 
   /** Each run starts with its controls at rest, though the keys may still be down. */
   #pressHeldKeys() {
     const { length } = this.#playback.shown?.recording.runs.filter(({ end }) => end > 0) ?? [];
     if (!this.#runWatch.changed(length)) return;
-    for (const { press, release } of this.#held.values()) if (release) this.send(press);
+    for (const { press, release } of this.#held.values()) if (release) void this.send(press);
   }
 
   update() {
-    const listing = this.#library.listings.find(({ id }) => id === this.#place?.trial);
-    if (listing && listing.id !== this.#shownTrial) {
-      this.#shownTrial = listing.id;
-      this.#playback.show(listing);
-      this.#playback.atEdge = true;
+    const playback = this.#playback;
+    const { place, listing } = this;
+    if (place && listing && !playback.ownSeats.has(listing.id)) {
+      playback.ownSeats.set(listing.id, place.seat);
+      playback.goLive(listing);
     }
-    this.#playback.ownSeat = this.driving ? this.#place?.seat : undefined;
+    playback.foresee = this.driving;
     if (this.driving) this.#pressHeldKeys();
-    byId("drive").hidden = !this.#library.canDrive || this.#library.offline;
-    setText(byId("drive"), this.seated ? "Leave the seat" : "Drive");
-    byId("seat").hidden = !this.seated;
-    byId("command").hidden = !this.driving;
-    const twoSeats = (listing?.header.bots.length ?? 0) > 1;
-    const where = twoSeats ? `You have seat ${this.#place?.seat}` : "You are playing";
-    setText(byId("seat-state"), this.#place ? where : "Waiting for an opponent to connect…");
-    const keys = this.driving ? this.#playback.shown?.recording.setting.keys : undefined;
-    if (!this.#keysWatch.changed(keys)) return;
-    const legend = (keys ?? []).map(({ key, label }) =>
-      element("span", "key", element("kbd", "", KEY_CAPS.get(key) ?? key), label),
-    );
-    byId("keys").replaceChildren(...(keys?.length === 0 ? ["Click to move"] : legend));
   }
 }

@@ -13,6 +13,8 @@ const ZOOM_STEP = 1.4;
 const WHEEL_PIXELS_TO_DOUBLE = 400;
 const WHEEL_LINE_PIXELS = 30;
 const CLICK_SLOP_PIXELS = 4;
+/** A double click is one move. Only a slower second click, on the same move, is taken as meant. */
+const REPEAT_MS = 250;
 const SKIP_MS = 5000;
 
 /**
@@ -33,7 +35,7 @@ export function listenToPointer(stage, drive) {
   };
   canvas.onpointermove = ({ pointerId, offsetX: x, offsetY: y }) => {
     const last = pointers.get(pointerId);
-    canvas.classList.toggle("clickable", drive.takesClicks && Boolean(stage.commandAt(x, y)));
+    canvas.classList.toggle("clickable", drive.atPresent && Boolean(stage.commandAt(x, y)));
     if (!last || (!dragged && Math.hypot(x - last.x, y - last.y) < CLICK_SLOP_PIXELS)) return;
     dragged = true;
     const other = [...pointers.values()].find((pointer) => pointer !== last);
@@ -45,10 +47,13 @@ export function listenToPointer(stage, drive) {
     }
     pointers.set(pointerId, { x, y });
   };
-  canvas.onpointercancel = ({ pointerId }) => pointers.delete(pointerId);
-  canvas.onpointerup = ({ pointerId, offsetX, offsetY }) => {
-    const command = pointers.delete(pointerId) && !dragged && stage.commandAt(offsetX, offsetY);
-    if (command && drive.takesClicks) drive.send(command);
+  canvas.onpointercancel = canvas.onpointerup = ({ pointerId }) => pointers.delete(pointerId);
+  let last = { command: "", timeStamp: 0 };
+  canvas.onclick = ({ offsetX, offsetY, detail: clicks, timeStamp }) => {
+    const command = (!dragged && drive.atPresent && stage.commandAt(offsetX, offsetY)) || "";
+    const repeats = command === last.command && timeStamp - last.timeStamp >= REPEAT_MS;
+    last = { command, timeStamp };
+    if (command && (clicks < 2 || repeats)) void drive.send(command);
   };
   canvas.onwheel = (event) => {
     event.preventDefault();
@@ -82,9 +87,10 @@ export function listenToKeys(playback, transport, drive) {
     ["ArrowDown", () => transport.shiftSpeed(-1)],
   ]);
   addEventListener("keydown", (event) => {
-    const typing = event.target instanceof Element && event.target.matches(".typed, select");
-    if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
     const key = event.key === " " ? "Space" : event.key;
+    const takers = `.typed, select, dialog${key === "Space" ? ", button, [type=checkbox]" : ""}`;
+    const taken = event.target instanceof Element && event.target.closest(takers);
+    if (taken || event.ctrlKey || event.metaKey || event.altKey) return;
     const action = actions.get(event.shiftKey ? `Shift+${key}` : key);
     if (drive.press(event)) event.preventDefault();
     else if (drive.driving && /^(Space|Arrow)/.test(key)) event.preventDefault();
@@ -93,6 +99,10 @@ export function listenToKeys(playback, transport, drive) {
       if (action) action();
       else buttons.get(key)?.click();
     }
+  });
+  // Space presses a button that the keyboard has reached, but not one that was only clicked.
+  addEventListener("click", ({ target, detail: clicks }) => {
+    if (clicks && target instanceof Element) target.closest("button")?.blur();
   });
   addEventListener("keyup", ({ code }) => drive.release(code));
   byId("present").onclick = () => document.body.classList.toggle("presenting");

@@ -4,7 +4,16 @@ import { Recording } from "viewer/recording.js";
 
 /**
  * @import {Header} from "viewer/recording.js"
- * @typedef {{id: number, header: Header, live?: boolean, file?: string, scores?: number[]}} Listing
+ * @typedef {{outcome: string, success: boolean, seat: number, count: number, first_run: number}}
+ *   OutcomeCount
+ * @typedef {object} Listing as server/web/viewer/listing.c writes it
+ * @property {number} id
+ * @property {Header} header
+ * @property {OutcomeCount[]} outcomes
+ * @property {number[]} [scores]
+ * @property {string} [file]
+ * @property {boolean} [live]
+ * @property {boolean} [unread] a file whose outcomes and scores are still to come
  */
 
 const LIST_PAUSE_MS = 400;
@@ -41,6 +50,13 @@ export function decodeBase64(base64) {
   return bytes;
 }
 
+/** @param {HTMLElement} element */
+async function unpack(element) {
+  const packed = new Blob([decodeBase64(element.textContent ?? "")]).stream();
+  const plain = new Response(packed.pipeThrough(new DecompressionStream("gzip")));
+  return new Uint8Array(await plain.arrayBuffer());
+}
+
 /** @param {unknown} error */
 export function messageOf(error) {
   return error instanceof Error ? error.message : String(error);
@@ -49,11 +65,14 @@ export function messageOf(error) {
 export class Library {
   /** @type {Listing[]} */
   listings = [];
+  /** Names the command that is serving, once its list has come. Each numbers its trials afresh. */
+  session = "";
   canDrive = false;
   offline = false;
   /** @type {Map<number, Recording>} least recently wanted first */
   #recordings = new Map();
-  #served = false;
+  /** @type {HTMLElement[] | undefined} */
+  #embedded;
   #onChange;
 
   /** @param {() => void} onChange called when the list or a recording has changed */
@@ -62,35 +81,27 @@ export class Library {
   }
 
   /** @param {HTMLElement[]} elements each holds a recording, gzipped, in base 64 */
-  async openEmbedded(elements) {
-    const listings = [];
-    for (const [index, element] of elements.entries()) {
-      const recording = new Recording();
-      const packed = new Blob([decodeBase64(element.textContent ?? "")]).stream();
-      const plain = new Response(packed.pipeThrough(new DecompressionStream("gzip")));
-      recording.receive(new Uint8Array(await plain.arrayBuffer()));
-      recording.finish();
-      this.#recordings.set(index + 1, recording);
-      const { header, scores } = recording;
-      if (header) listings.push({ id: index + 1, header, scores, file: element.dataset.file });
-    }
-    this.listings = listings;
+  openEmbedded(elements) {
+    this.#embedded = elements;
+    this.session = "embedded";
+    this.listings = elements.map(({ dataset }, index) => ({
+      ...JSON.parse(String(dataset.listing)),
+      id: index + 1,
+    }));
     this.#onChange();
   }
 
   /** Keeps the list fresh for as long as the page is open. */
   async followServer() {
-    this.#served = true;
-    for (let session = "", revision = -1; ; await pause(LIST_PAUSE_MS)) {
-      const list = await request(`trials?revision=${revision}&session=${session}`)
+    for (let revision = -1; ; await pause(LIST_PAUSE_MS)) {
+      const list = await request(`trials?revision=${revision}&session=${this.session}`)
         .then((response) => response.json())
         .catch(() => undefined);
       if (!list?.trials && this.offline === !list) continue;
       this.offline = !list;
       if (list?.trials) {
-        // A server that was started again on this port numbers its trials afresh.
-        if (list.session !== session) this.#recordings.clear();
-        ({ session, revision, trials: this.listings, drive: this.canDrive } = list);
+        if (list.session !== this.session) this.#recordings.clear();
+        ({ session: this.session, revision, trials: this.listings, drive: this.canDrive } = list);
       }
       this.#onChange();
     }
@@ -107,8 +118,7 @@ export class Library {
     this.#recordings.set(id, recording);
     if (!known) void this.#load(id, recording);
     const [oldest] = this.#recordings.keys();
-    if (this.#served && !this.offline && this.#recordings.size > KEPT_LIMIT)
-      this.#recordings.delete(oldest);
+    if (!this.offline && this.#recordings.size > KEPT_LIMIT) this.#recordings.delete(oldest);
     return recording;
   }
 
@@ -118,20 +128,29 @@ export class Library {
    */
   async #load(id, recording) {
     try {
-      for (let from = 0, keepsUp = false; this.#recordings.get(id) === recording;) {
-        if (keepsUp) await pause(LIVE_PAUSE_MS);
-        const response = await request(`trials/${id}?from=${from}`);
-        if (response.status === NO_MORE) break;
-        const bytes = new Uint8Array(await response.arrayBuffer());
-        from += bytes.length;
-        keepsUp = bytes.length < BACKLOG_BYTES;
-        recording.receive(bytes);
-        this.#onChange();
-      }
+      if (this.#embedded) recording.receive(await unpack(this.#embedded[id - 1]));
+      else await this.#fetchLines(id, recording);
       recording.finish();
     } catch (error) {
       recording.finish(messageOf(error));
     }
     this.#onChange();
+  }
+
+  /**
+   * @param {number} id
+   * @param {Recording} recording
+   */
+  async #fetchLines(id, recording) {
+    for (let from = 0, keepsUp = false; this.#recordings.get(id) === recording;) {
+      if (keepsUp) await pause(LIVE_PAUSE_MS);
+      const response = await request(`trials/${id}?from=${from}`);
+      if (response.status === NO_MORE) break;
+      const bytes = new Uint8Array(await response.arrayBuffer());
+      from += bytes.length;
+      keepsUp = bytes.length < BACKLOG_BYTES;
+      recording.receive(bytes);
+      this.#onChange();
+    }
   }
 }

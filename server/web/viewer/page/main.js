@@ -1,17 +1,20 @@
 // Puts the page together, and repaints it when something has changed.
 
-import { Watch, byId } from "viewer/dom.js";
+import { Watch, byId, revealPicture } from "viewer/dom.js";
 import { Drive } from "viewer/drive.js";
 import { listenToKeys, listenToPointer } from "viewer/input.js";
 import { Library, messageOf } from "viewer/library.js";
-import { RunList, TrialList } from "viewer/lists.js";
+import { Link } from "viewer/link.js";
 import { Messages } from "viewer/messages.js";
 import { Overlay } from "viewer/overlay.js";
 import { Playback } from "viewer/playback.js";
 import { Plots } from "viewer/plots.js";
+import { RunList } from "viewer/runs.js";
+import { SeatBar } from "viewer/seat.js";
 import { Stage } from "viewer/stage.js";
 import { Standings } from "viewer/standings.js";
 import { Transport } from "viewer/transport.js";
+import { TrialList } from "viewer/trials.js";
 
 /** @import {Listing} from "viewer/library.js" */
 
@@ -29,16 +32,17 @@ class Page {
   #overlay = new Overlay(this.#library, this.#playback, this.#stage);
   #transport = new Transport(this.#playback);
   #drive = new Drive(this.#library, this.#playback, (text) => this.#complain(text));
+  #seatBar = new SeatBar(this.#library, this.#playback, this.#drive);
   #standings = new Standings(this.#playback);
   #parts = [
     this.#transport,
-    new TrialList(this.#library, this.#playback, (listing) => this.#pick(listing)),
+    new TrialList(this.#library, this.#playback, (listing, run) => this.#pick(listing, run)),
     new RunList(this.#playback),
     new Plots(this.#playback),
     new Messages(this.#playback),
   ];
-  /** Where a link points, until the page has got there: #trial=2&run=1&t=12.5 */
-  #link = new URLSearchParams(location.hash.slice(1));
+  #link = new Link(this.#library, this.#playback, this.#stage);
+  #sessionWatch = new Watch();
   #listWatch = new Watch();
   #mapWatch = new Watch();
   #rovesWatch = new Watch();
@@ -51,11 +55,10 @@ class Page {
     listenToKeys(this.#playback, this.#transport, this.#drive);
     for (const type of INPUT_EVENTS) addEventListener(type, () => (this.#dirty = true));
     new ResizeObserver(() => (this.#dirty = true)).observe(byId("picture"));
-    byId("link").onclick = () => this.#putMomentInAddress();
+
     const embedded = [...document.scripts].filter(({ className }) => className === "recording");
-    (embedded.length ? this.#library.openEmbedded(embedded) : this.#library.followServer()).catch(
-      (error) => this.#complain(messageOf(error)),
-    );
+    if (embedded.length) this.#library.openEmbedded(embedded);
+    else void this.#library.followServer();
     this.#onFrame(0);
   }
 
@@ -65,40 +68,49 @@ class Page {
     this.#dirty = true;
   }
 
-  /** @param {Listing} listing */
-  #pick(listing) {
-    this.#complain("");
+  /**
+   * @param {Listing} listing
+   * @param {number} [run] the one that was searched for
+   */
+  #pick(listing, run) {
     this.#playback.show(listing);
-    this.#newestSeen = this.#library.listings.at(-1)?.id ?? 0;
+    if (run !== undefined) {
+      this.#playback.pauseAt(run, 0);
+      this.#playback.playing = true;
+    }
+    this.#noteChoice("");
+    revealPicture();
   }
 
-  #putMomentInAddress() {
-    const { shown, runIndex, time } = this.#playback;
-    if (!shown) return;
-    location.hash = `trial=${shown.listing.id}&run=${runIndex + 1}&t=${Math.round(time) / 1000}`;
-    navigator.clipboard?.writeText(location.href).catch(() => undefined);
+  /** @param {string} complaint */
+  #noteChoice(complaint) {
+    this.#complain(complaint);
+    this.#newestSeen = this.#library.listings.at(-1)?.id ?? 0;
   }
 
   /** Left alone, the page goes on to each new trial, as a screen in a hall should. */
   #chooseTrial() {
     const playback = this.#playback;
-    const { listings } = this.#library;
+    const { listings, session } = this.#library;
+    if (this.#sessionWatch.changed(session)) {
+      playback.clear();
+      this.#complain("");
+      this.#newestSeen = 0;
+    }
     if (this.#listWatch.changed(listings)) playback.refresh();
-    const linked = () => listings.find(({ id }) => String(id) === this.#link.get("trial"));
-    const fresh = () => listings.findLast(({ id, file }) => id > this.#newestSeen && !file);
+    const { shown, finished, playing, ownSeat } = playback;
+    const movesOn = finished && playing && !this.#drive.seated && ownSeat === undefined;
+    const isFresh = (/** @type {Listing} */ { id, file }) =>
+      id > this.#newestSeen && !file && id !== shown?.listing.id;
     let next;
-    if (!playback.shown) next = linked() ?? listings.find(({ live }) => live) ?? listings[0];
-    else if (playback.finished && playback.playing && !this.#drive.seated) next = fresh();
-    if (next) {
+    if (!shown) next = playback.live ?? listings.findLast(isFresh) ?? listings[0];
+    else if (movesOn) next = listings.findLast(isFresh);
+    const complaint = this.#link.follow();
+    if (next && complaint !== "") {
       playback.racers = [];
-      this.#pick(next);
+      playback.show(next);
     }
-    if (this.#link.has("run") && playback.shown?.recording.complete) {
-      playback.goToRun(Number(this.#link.get("run")) - 1 || 0);
-      playback.seek(1000 * Number(this.#link.get("t")) || 0);
-      playback.playing = !this.#link.has("t");
-      this.#link = new URLSearchParams();
-    }
+    if (next || complaint !== undefined) this.#noteChoice(complaint ?? "");
   }
 
   #chooseCamera() {
@@ -108,11 +120,13 @@ class Page {
     // Steering is easier while the picture stands still.
     const roves = Boolean(frame.view) && !foresee;
     const newMap = this.#mapWatch.changed(shown.listing.header.map_crc32);
-    if (!this.#rovesWatch.changed(roves) && !newMap) return;
-    const [left, bottom, right, top] = shown.recording.setting.stage;
-    const shownAcross = 2 * (frame.focus?.numbers[2] ?? Infinity);
-    const follows = Math.max(right - left, top - bottom) > FOLLOW_FROM_RATIO * shownAcross;
-    this.#stage.camera.setMode(follows || roves ? "follow" : "fit", !newMap);
+    if (this.#rovesWatch.changed(roves) || newMap) {
+      const [left, bottom, right, top] = shown.recording.setting.stage;
+      const shownAcross = 2 * (frame.focus?.numbers[2] ?? Infinity);
+      const follows = Math.max(right - left, top - bottom) > FOLLOW_FROM_RATIO * shownAcross;
+      this.#stage.camera.setMode(follows || roves ? "follow" : "fit", !newMap);
+    }
+    this.#link.restoreCamera();
   }
 
   /** @param {number} wall */
@@ -140,6 +154,7 @@ class Page {
     if (moved || this.#dirty || this.#stage.unsettled) {
       this.#dirty = false;
       this.#drive.update();
+      this.#seatBar.update();
       this.#chooseCamera();
       this.#standings.update();
       this.#overlay.update();

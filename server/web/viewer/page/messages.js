@@ -1,6 +1,6 @@
 // The raw messages up to the cursor, newest last.
 
-import { Watch, byId, element, formatTime } from "viewer/dom.js";
+import { Watch, byId, element, formatTime, setChildren } from "viewer/dom.js";
 import { indexAt, isDrawing } from "viewer/run.js";
 
 /**
@@ -54,12 +54,7 @@ export class Messages {
         return [key, old.get(key) ?? this.#row(row)];
       }),
     );
-    const items = [...this.#rows.values()];
-    const { children } = this.#list;
-    for (const child of [...children]) if (!items.some((item) => item === child)) child.remove();
-    items.forEach(
-      (item, i) => item === children[i] || this.#list.insertBefore(item, children.item(i)),
-    );
+    setChildren(this.#list, [...this.#rows.values()]);
   }
 
   /**

@@ -10,8 +10,9 @@ import {
   setText,
   swatch,
 } from "viewer/dom.js";
+import { rankRacers } from "viewer/field.js";
 import { layersOf } from "viewer/stage.js";
-import { verdictOf } from "viewer/standings.js";
+import { LEFT, verdictOf } from "viewer/standings.js";
 
 /**
  * @import {Library} from "viewer/library.js"
@@ -75,7 +76,12 @@ export class Overlay {
 
   #updateTitle() {
     const header = this.#playback.shown?.listing.header;
-    if (!this.#titleWatch.changed(header) || !header) return;
+    if (!this.#titleWatch.changed(header)) return;
+    if (!header) {
+      for (const id of ["title", "facts"]) setText(byId(id), "");
+      document.title = "Syrtis";
+      return;
+    }
     const facts = [
       header.game,
       `rules ${header.rules}`,
@@ -89,45 +95,49 @@ export class Overlay {
     document.title = `${header.map} · ${header.bots.join(" v ")} · Syrtis`;
   }
 
-  /** Racers that have finished come first, by score. */
   #updateBoard() {
     const { racers, runIndex, time } = this.#playback;
-    const results = racers.map(({ recording }) => {
-      const run = recording.runs[runIndex];
-      return run && time >= run.end ? run.results?.[0] : undefined;
-    });
-    if (!this.#boardWatch.changed(racers, ...results)) return;
-    const rows = racers
-      .map((racer, i) => ({ racer, result: results[i] }))
-      .sort((a, b) => (a.result?.score ?? Number.MAX_VALUE) - (b.result?.score ?? Number.MAX_VALUE))
-      .map(({ racer, result }) =>
-        element(
-          "li",
-          result?.success ? "good" : "bad",
-          swatch(racer.colour),
-          element("span", "name", racer.name),
-          element("span", "outcome", result ? formatOutcome(result) : ""),
-          element("span", "score", result ? formatScore(result.score) : ""),
-        ),
-      );
-    byId("board").replaceChildren(...(rows.length > 1 ? rows : []));
+    const places = racers.length > 1 ? rankRacers(racers, runIndex, time) : [];
+    const texts = places.flatMap(({ racer, result, toGo }) => [racer, result, toGo]);
+    if (!this.#boardWatch.changed(...texts)) return;
+    const rows = places.map(({ racer, result, toGo }) =>
+      element(
+        "li",
+        result?.success ? "good" : "bad",
+        swatch(racer.colour),
+        element("span", "name", racer.name),
+        element("span", "outcome", result ? formatOutcome(result) : ""),
+        result
+          ? element("span", "score", formatScore(result.score))
+          : element("span", "score faint", toGo),
+      ),
+    );
+    byId("board").replaceChildren(...rows);
   }
 
   #updateResult() {
-    const { run, time, shown } = this.#playback;
+    const { run, time, shown, ownSeat } = this.#playback;
     const results = run && time >= run.end ? run.results : undefined;
     if (!this.#resultWatch.changed(results)) return;
-    const verdict = run && results && verdictOf(run, shown?.listing.header.bots ?? []);
+    const verdict = run && results && verdictOf(run, shown?.listing.header.bots ?? [], ownSeat);
     setText(byId("verdict"), verdict?.words ?? "");
     byId("verdict").style.color = verdict?.colour ?? "";
     const cards = (results ?? []).map((result, seat) =>
       element(
         "div",
         result.success ? "good" : "bad",
-        element("span", "name", shown?.listing.header.bots[seat] ?? ""),
+        element(
+          "span",
+          "name",
+          seat === ownSeat ? "You" : (shown?.listing.header.bots[seat] ?? ""),
+        ),
         element("strong", "outcome", formatOutcome(result)),
         element("span", "faint", details(result)),
-        element("span", "reason", result.reason ?? ""),
+        element(
+          "span",
+          "reason",
+          ownSeat !== undefined && result.outcome === LEFT ? "" : (result.reason ?? ""),
+        ),
       ),
     );
     byId("result").replaceChildren(...cards);
@@ -136,16 +146,17 @@ export class Overlay {
   #updateLayers() {
     const recording = this.#playback.shown?.recording;
     const layers = recording ? layersOf(recording) : [];
-    if (!this.#layersWatch.changed(...layers)) return;
-    const buttons = layers.map((layer) => {
-      const button = element("button", "chip", layer);
-      setPressed(button, this.#stage.shows(layer));
-      button.onclick = () => {
-        this.#stage.toggle(layer);
-        setPressed(button, this.#stage.shows(layer));
-      };
-      return button;
-    });
-    byId("layers").replaceChildren(...buttons);
+    const panel = byId("layers");
+    if (this.#layersWatch.changed(...layers)) {
+      const buttons = layers.map((layer) => {
+        const button = element("button", "chip", layer);
+        button.onclick = () => this.#stage.toggle(layer);
+        return button;
+      });
+      panel.replaceChildren(...buttons);
+    }
+    panel
+      .querySelectorAll("button")
+      .forEach((button, i) => setPressed(button, this.#stage.shows(layers[i])));
   }
 }

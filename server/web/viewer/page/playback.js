@@ -1,44 +1,19 @@
 // What is being watched, and when: the trial, its ghosts, the run and the time.
 
+import { canRace, gatherField } from "viewer/field.js";
 import { indexAt } from "viewer/run.js";
 
 /**
  * @import {Library, Listing} from "viewer/library.js"
- * @import {Recording} from "viewer/recording.js"
- * @typedef {{listing: Listing, recording: Recording, name: string, colour: string}} Racer
+ * @import {Racer} from "viewer/field.js"
  */
 
-const COLOURS = [
-  "#4fd8ff",
-  "#ffd23f",
-  "#ff7ad9",
-  "#8dff6b",
-  "#b69cff",
-  "#ffffff",
-  "#ff9e4f",
-  "#2fe0b5",
-];
 /** How long a run's result stays before the next run starts. */
 const HOLD_MS = 1500;
 /** A live picture is this many frames behind, so that there is always one to glide to. */
 const LIVE_LAG_FRAMES = 1.4;
 const LIVE_SETTLE_MS = 300;
 const ARRIVAL_SAMPLES = 12;
-
-/**
- * @param {Listing} a
- * @param {Listing} b
- */
-export function canRace(a, b) {
-  const [first, second] = [a.header, b.header];
-  return (
-    a.id !== b.id &&
-    !first.turn_based &&
-    first.bots.length === 1 &&
-    first.game === second.game &&
-    first.map_crc32 === second.map_crc32
-  );
-}
 
 export class Playback {
   /** @type {Racer[]} the trial that is shown, then its ghosts */
@@ -49,8 +24,10 @@ export class Playback {
   playing = true;
   /** Keeping up with a live trial, at whatever speed it goes. */
   atEdge = false;
-  /** @type {number | undefined} the seat of a person who drives in the trial that is shown */
-  ownSeat;
+  /** A person drives in the trial that is shown: show the present, by carrying on the last motion. */
+  foresee = false;
+  /** @type {Map<number, number>} the person's seat in each trial that they have played */
+  ownSeats = new Map();
   /** @type {Map<number, boolean>} ghosts that were switched on or off by hand */
   #chosenGhosts = new Map();
   /** @type {{wall: number, time: number}[]} */
@@ -68,9 +45,12 @@ export class Playback {
     return this.racers[0];
   }
 
-  /** A person drives: show the present, by carrying on the last motion. */
-  get foresee() {
-    return this.ownSeat !== undefined;
+  get ownSeat() {
+    return this.ownSeats.get(this.shown?.listing.id ?? 0);
+  }
+
+  get newestRun() {
+    return (this.shown?.recording.runs.length ?? 0) - 1;
   }
 
   get run() {
@@ -85,8 +65,12 @@ export class Playback {
     );
   }
 
+  /** The trial that Live leads to: the one that is shown if it is live, or else the newest. */
   get live() {
-    return Boolean(this.shown?.listing.live && !this.shown.recording.complete);
+    const { shown } = this;
+    if (shown?.listing.live && !shown.recording.complete) return shown.listing;
+    if (this.#library.offline) return undefined;
+    return this.#library.listings.findLast(({ id, live }) => live && id !== shown?.listing.id);
   }
 
   get finished() {
@@ -108,50 +92,44 @@ export class Playback {
 
   /** @param {Listing} listing */
   #enter(listing) {
-    const choice = (/** @type {Listing} */ other) => this.#chosenGhosts.get(other.id);
-    const rank = (/** @type {Listing} */ other) =>
-      4 * Number(choice(other) ?? 0) +
-      2 * Number(other.header.seed === listing.header.seed) +
-      Number(other.live ?? 0);
-    const ghosts = this.#library.listings
-      .filter((other) => canRace(listing, other) && choice(other) !== false)
-      .sort((a, b) => rank(b) - rank(a) || b.id - a.id)
-      .slice(0, COLOURS.length - 1);
-    const field = [listing, ...ghosts.sort((a, b) => a.id - b.id)];
-    const nameOf = (/** @type {Listing} */ { header }) => header.bots.join(" v ");
-    this.racers = field.map((entry, index) => {
-      const shared = field.some((other) => other !== entry && nameOf(other) === nameOf(entry));
-      return {
-        listing: entry,
-        recording: this.#library.recording(entry.id),
-        name: shared ? `${nameOf(entry)} #${entry.id}` : nameOf(entry),
-        colour: COLOURS[index],
-      };
-    });
-  }
-
-  /** After the library's list has changed. */
-  refresh() {
-    const { shown } = this;
-    const listing = this.#library.listings.find(({ id }) => id === shown?.listing.id);
-    if (listing && this.#library.recording(listing.id) === shown?.recording) this.#enter(listing);
-    else if (listing || this.finished) this.racers = [];
+    this.racers = gatherField(this.#library, listing, this.#chosenGhosts);
   }
 
   /**
-   * @param {number} id
-   * @param {boolean} racing
+   * Pauses at a moment, which may still be on its way.
+   * @param {number} runIndex
+   * @param {number} time
    */
-  chooseGhost(id, racing) {
-    this.#chosenGhosts.set(id, racing);
+  pauseAt(runIndex, time) {
+    this.seek(0);
+    Object.assign(this, { runIndex, time, playing: false });
+  }
+
+  /** For another command's trials. */
+  clear() {
+    this.racers = [];
+    this.ownSeats.clear();
+    this.#chosenGhosts.clear();
+    this.goToRun(0);
+  }
+
+  /** After the library's list has changed. A trial that has left the list stays on show. */
+  refresh() {
+    const listing = this.#library.listings.find(({ id }) => id === this.shown?.listing.id);
+    if (listing) this.#enter(listing);
+  }
+
+  /** @param {[number, boolean][]} choices whether each of these trials is to race */
+  chooseGhosts(choices) {
+    for (const [id, racing] of choices) this.#chosenGhosts.set(id, racing);
     this.refresh();
   }
 
   /** @param {number} index */
   goToRun(index) {
-    this.runIndex = Math.max(0, Math.min(index, (this.shown?.recording.runs.length ?? 0) - 1));
+    this.runIndex = Math.max(0, Math.min(index, this.newestRun));
     this.#arrivals = [];
-    this.seek(0);
+    this.seek(this.foresee && this.runIndex === this.newestRun ? Infinity : 0);
   }
 
   /** @param {number} time */
@@ -163,11 +141,14 @@ export class Playback {
 
   /** @param {1 | -1} direction */
   step(direction) {
-    const frames = this.run?.frames ?? [];
-    const index =
-      direction > 0 ? indexAt(frames, this.time) + 1 : indexAt(frames, this.time - 0.01);
+    const { time, runIndex } = this;
+    const nearest = this.racers.flatMap(({ recording }) => {
+      const frames = recording.runs[runIndex]?.frames ?? [];
+      const index = direction > 0 ? indexAt(frames, time) + 1 : indexAt(frames, time - 0.01);
+      return frames[index]?.time ?? [];
+    });
     this.playing = false;
-    this.seek(frames[index]?.time ?? this.time);
+    if (nearest.length) this.seek(direction > 0 ? Math.min(...nearest) : Math.max(...nearest));
   }
 
   togglePlaying() {
@@ -177,7 +158,9 @@ export class Playback {
     this.atEdge = false;
   }
 
-  goLive() {
+  /** @param {Listing | undefined} listing */
+  goLive(listing = this.live) {
+    if (listing) this.#enter(listing);
     this.goToRun(Infinity);
     this.seek(this.run?.end ?? 0);
     this.playing = this.atEdge = true;
@@ -188,28 +171,47 @@ export class Playback {
    * @param {number} elapsedMs
    */
   advance(wall, elapsedMs) {
-    const { run, shown } = this;
-    if (!this.playing || !run || !shown) return;
-    const lastRun = shown.recording.runs.length - 1;
-    if (this.atEdge && !run.results && !shown.recording.complete) {
-      this.#chase(wall, elapsedMs);
-    } else if (this.atEdge && this.runIndex < lastRun - 1 && !this.foresee) {
-      this.goLive();
-    } else if (
-      this.time < this.end &&
-      !(this.atEdge && this.runIndex < lastRun && this.time >= run.end)
-    ) {
+    this.#keepWithinRecordings();
+    const { run, shown, runIndex, newestRun } = this;
+    if (!run || !shown) return;
+    // Whoever comes back to the present of their own game is playing again.
+    if (this.foresee && runIndex === newestRun && this.time >= run.end)
+      this.playing = this.atEdge = true;
+    if (!this.playing) return;
+    const over = Boolean(run.results) || shown.recording.complete;
+    const turnBased = shown.listing.header.turn_based;
+    if (this.atEdge && turnBased) this.time = run.end;
+    if (this.atEdge && !over) {
+      if (!turnBased) this.#chase(wall, elapsedMs);
+    } else if (this.atEdge && runIndex < newestRun - 1 && this.ownSeat === undefined) {
+      this.goLive(shown.listing);
+    } else if (this.time < (this.atEdge && runIndex < newestRun ? run.end : this.end)) {
       this.time = Math.min(this.end, this.time + elapsedMs * this.speed);
-    } else if (run.results || shown.recording.complete) {
+    } else if (over) {
       this.time = Math.min(this.time, this.end);
-      this.#heldMs += elapsedMs * this.speed;
-      const nextHasBegun = this.atEdge && shown.recording.runs[this.runIndex + 1]?.end > 0;
-      if (this.runIndex < lastRun && (this.#heldMs >= HOLD_MS || nextHasBegun)) {
-        const { atEdge } = this;
-        this.goToRun(this.runIndex + 1);
-        this.atEdge = atEdge;
-      }
+      this.#holdResult(elapsedMs, turnBased || shown.recording.complete);
     }
+  }
+
+  /** A link may name a moment that turns out not to exist. */
+  #keepWithinRecordings() {
+    if (!this.shown || !this.racers.every(({ recording }) => recording.complete)) return;
+    this.runIndex = Math.max(0, Math.min(this.runIndex, this.newestRun));
+    this.time = Math.min(this.time, this.end);
+  }
+
+  /**
+   * @param {number} elapsedMs
+   * @param {boolean} canWait nothing is lost while the next run waits
+   */
+  #holdResult(elapsedMs, canWait) {
+    const { atEdge, runIndex } = this;
+    this.#heldMs += elapsedMs * this.speed;
+    if (runIndex === this.newestRun || (atEdge && canWait && this.ownSeat !== undefined)) return;
+    const nextHasBegun = atEdge && Number(this.shown?.recording.runs[runIndex + 1].end) > 0;
+    if (this.#heldMs < HOLD_MS && !nextHasBegun) return;
+    this.goToRun(runIndex + 1);
+    this.atEdge = atEdge;
   }
 
   /**
@@ -219,7 +221,7 @@ export class Playback {
    */
   #chase(wall, elapsedMs) {
     const { frames, end } = this.run ?? { frames: [], end: 0 };
-    if (this.shown?.listing.header.turn_based || frames.length < 2) {
+    if (frames.length < 2) {
       this.time = end;
       return;
     }

@@ -61,6 +61,8 @@ export class Run {
   sketchbooks = [];
   /** @type {Result[] | undefined} one for each seat */
   results;
+  /** @type {Message | undefined} the newest message that asked for a reply */
+  prompt;
   /** The time of the last frame, or of the results. */
   end = 0;
   /** @type {{time: number, scene: EncodedScene}[]} Decoding waits until a run is shown. */
@@ -94,7 +96,7 @@ export class Run {
   addMessage(message, prompt) {
     this.messages.push(message);
     const sketchbook = (this.sketchbooks[message.seat] ??= new Sketchbook());
-    if (prompt) sketchbook.replying = false;
+    if (prompt) [this.prompt, sketchbook.replying] = [message, false];
     else if (!message.sent && isDrawing(message.text)) sketchbook.add(message);
   }
 

@@ -7,14 +7,15 @@ import { fitCanvas } from "viewer/dom.js";
 import { Drawings } from "viewer/drawings.js";
 import { Fog } from "viewer/fog.js";
 import { isPainted, ofKind } from "viewer/frames.js";
-import { FONT, paintShapes, topOf, trace } from "viewer/paint.js";
+import { paintShapes, topOf, trace } from "viewer/paint.js";
 import { indexAt } from "viewer/run.js";
+import { paintLabels, paintTags } from "viewer/tags.js";
 
 /**
- * @import {Label} from "viewer/drawings.js"
+ * @import {Racer} from "viewer/field.js"
  * @import {Look, Shape} from "viewer/frames.js"
  * @import {Easel} from "viewer/paint.js"
- * @import {Playback, Racer} from "viewer/playback.js"
+ * @import {Playback} from "viewer/playback.js"
  * @import {Recording} from "viewer/recording.js"
  * @import {Run} from "viewer/run.js"
  */
@@ -31,7 +32,7 @@ const TRAIL_PIXELS = 2.5;
 const TRAIL_FRAME_LIMIT = 2000;
 /** One long path that crosses itself takes far longer to paint than many short ones. */
 const TRAIL_STROKE_PIECES = 32;
-const TAG = { height: 22, rise: 34, gap: 6, padding: 8 };
+const FOCUS_CLEARANCE_PIXELS = 17;
 
 /** @param {Look} look */
 function isFocus(look) {
@@ -115,7 +116,7 @@ function paintGhost(easel, colour, shapes) {
 function tagPlace(matrix, pixel, { numbers }, shapes) {
   const { x, y } = matrix.transformPoint({ x: numbers[0], y: numbers[1] });
   const tops = shapes.filter(isPlayer).map((shape) => topOf(shape, matrix, pixel));
-  return { x, y: Math.min(y - TAG.rise, Math.min(...tops) - TAG.gap - TAG.height / 2), focusY: y };
+  return { x, y, clearance: Math.max(FOCUS_CLEARANCE_PIXELS, y - Math.min(...tops)) };
 }
 
 export class Stage {
@@ -149,10 +150,19 @@ export class Stage {
     return !this.#hidden.has(layer);
   }
 
+  get hiddenLayers() {
+    return [...this.#hidden];
+  }
+
+  set hiddenLayers(layers) {
+    this.#hidden = new Set(layers);
+    this.#scenery = { shapes: [] };
+  }
+
   /** @param {string} layer */
   toggle(layer) {
-    if (!this.#hidden.delete(layer)) this.#hidden.add(layer);
-    this.#scenery = { shapes: [] };
+    const others = this.hiddenLayers.filter((name) => name !== layer);
+    this.hiddenLayers = this.shows(layer) ? [...others, layer] : others;
   }
 
   /** Work for a spare moment. */
@@ -205,14 +215,31 @@ export class Stage {
     const surroundings = this.#shapes.filter((shape) => !isPlayer(shape));
     paintShapes(easel, surroundings);
     const labels = this.shows(SKETCHES) ? this.#drawings.paintSketches(easel, shown.run, time) : [];
-    if (this.shows(NAMES))
-      this.#paintBodyTags(bodyTags(shown.shapes, shown.racer.listing.header.bots, ownSeat));
-    paintShapes(easel, this.#shapes.filter(isPlayer));
-    const { matrix } = this.camera;
-    const tags = field.flatMap(({ racer: { name, colour }, focus, shapes }) =>
-      focus ? [{ ...tagPlace(matrix, easel.pixel, focus, shapes), text: name, colour }] : [],
+    const { matrix, scale } = this.camera;
+    /** @type {<Placed extends {x: number, y: number}>(thing: Placed) => Placed} */
+    const onScreen = (thing) => {
+      const { x, y } = matrix.transformPoint({ x: thing.x, y: thing.y });
+      return { ...thing, x, y };
+    };
+    const em = parseFloat(getComputedStyle(this.#context.canvas).fontSize);
+    const names = this.shows(NAMES);
+    // These go under the players, so that none hides a collision.
+    const bodies = names ? bodyTags(shown.shapes, shown.racer.listing.header.bots, ownSeat) : [];
+    paintTags(
+      this.#context,
+      em,
+      bodies.map((tag) => ({ ...onScreen(tag), clearance: tag.radius * scale })),
     );
-    this.#paintWords(labels, this.shows(NAMES) ? tags : []);
+    paintShapes(easel, this.#shapes.filter(isPlayer));
+    paintLabels(this.#context, em, labels.map(onScreen));
+    const tags = field
+      .toSorted((a, b) => a.racer.listing.id - b.racer.listing.id)
+      .flatMap(({ racer: { name, colour }, focus, shapes }) =>
+        focus && names
+          ? [{ ...tagPlace(matrix, easel.pixel, focus, shapes), text: name, colour }]
+          : [],
+      );
+    paintTags(this.#context, em, tags);
   }
 
   /**
@@ -251,68 +278,5 @@ export class Stage {
       if (this.#fog?.run !== run) this.#fog = new Fog(recording, run);
       this.#fog.paint(easel, time);
     }
-  }
-
-  /**
-   * These go under the players, so that none hides a collision.
-   * @param {(Label & {radius: number, below: boolean})[]} tags in the game's plane
-   */
-  #paintBodyTags(tags) {
-    const { matrix, scale } = this.camera;
-    const onScreen = tags.map((tag) => {
-      const { x, y } = matrix.transformPoint({ x: tag.x, y: tag.y });
-      const rise = Math.max(tag.radius * scale + TAG.gap + TAG.height / 2, TAG.height + 2);
-      return { ...tag, x, y: tag.below ? y + rise : y - rise, focusY: y };
-    });
-    this.#context.save();
-    this.#paintWords([], onScreen);
-    this.#context.restore();
-  }
-
-  /**
-   * Words keep their size and stay upright. A name tag rises over other tags and racers.
-   * @param {Label[]} labels in the game's plane
-   * @param {(Label & {focusY: number})[]} tags on the screen
-   */
-  #paintWords(labels, tags) {
-    const context = this.#context;
-    const { matrix } = this.camera;
-    fitCanvas(context);
-    context.font = `600 13px ${FONT}`;
-    context.textAlign = "center";
-    context.textBaseline = "middle";
-    context.lineWidth = 3;
-    context.strokeStyle = "#000000b0";
-    for (const label of labels) {
-      const { x, y } = matrix.transformPoint({ x: label.x, y: label.y });
-      context.fillStyle = label.colour;
-      context.strokeText(label.text, x, y);
-      context.fillText(label.text, x, y);
-    }
-    const placed = tags.map(({ x, focusY }) => ({ x, y: focusY, width: TAG.height }));
-    for (const tag of tags) {
-      const width = context.measureText(tag.text).width + 2 * TAG.padding;
-      const box = { x: tag.x, y: tag.y, width };
-      for (const other of placed.sort((a, b) => b.y - a.y))
-        if (
-          Math.abs(other.x - box.x) < (other.width + width) / 2 &&
-          Math.abs(other.y - box.y) <= TAG.height
-        )
-          box.y = other.y - TAG.height - 2;
-      placed.push(box);
-      context.beginPath();
-      context.roundRect(
-        box.x - width / 2,
-        box.y - TAG.height / 2,
-        width,
-        TAG.height,
-        TAG.height / 2,
-      );
-      context.fillStyle = "#0b0e14d0";
-      context.fill();
-      context.fillStyle = tag.colour;
-      context.fillText(tag.text, box.x, box.y + 1);
-    }
-    context.textBaseline = "alphabetic";
   }
 }

@@ -10,6 +10,9 @@ import { indexAt } from "viewer/run.js";
  * @import {Run} from "viewer/run.js"
  */
 
+/** The outcome of a seat that has gone. */
+export const LEFT = "disconnected";
+
 /**
  * @param {Shape} standing
  * @param {number} decimals
@@ -22,8 +25,9 @@ function formatLead({ numbers, look }, decimals) {
  * Who won a run of two seats, and in which colour; nothing until it has ended.
  * @param {Run} run
  * @param {string[]} names
+ * @param {number} [ownSeat] of a person who played
  */
-export function verdictOf({ results, frames }, names) {
+export function verdictOf({ results, frames }, names, ownSeat) {
   if (results?.length !== 2) return undefined;
   if (results[0].score === results[1].score)
     return { words: results.some(({ success }) => success) ? "A draw" : "Nobody wins" };
@@ -34,7 +38,11 @@ export function verdictOf({ results, frames }, names) {
   let how = standing && lead > 0 ? ` by ${formatLead(standing, lead < 10 ? 1 : 0)}` : "";
   if (standing && standing.numbers[1] < 1) how += " as time runs out";
   if (results[1 - winner].reason) how = " by forfeit";
-  return { words: `${names[winner]} wins${how}`, colour: standing?.look.fill };
+  if (ownSeat !== undefined && results[1 - winner].outcome === LEFT)
+    how = winner === ownSeat ? ": your opponent left" : ": you left the seat";
+  const who =
+    ownSeat === undefined ? `${names[winner]} wins` : winner === ownSeat ? "You won" : "You lost";
+  return { words: who + how, colour: standing?.look.fill };
 }
 
 /**
@@ -66,8 +74,9 @@ export class Standings {
 
   /** How much of the picture the board and the verdict cover, in pixels from each edge. */
   get insets() {
-    if (!this.#rows.length) return { top: 0, bottom: 0 };
     const board = byId("standings");
+    if (!this.#rows.length || getComputedStyle(board).position !== "absolute")
+      return { top: 0, bottom: 0 };
     return { top: board.offsetTop + board.offsetHeight, bottom: byId("tidings").offsetHeight };
   }
 

@@ -31,7 +31,10 @@ export class Transport {
     byId("run-back").onclick = () => playback.goToRun(playback.runIndex - 1);
     byId("run-on").onclick = () => playback.goToRun(playback.runIndex + 1);
     byId("live").onclick = () => playback.goLive();
-    this.#speed.onchange = () => this.shiftSpeed(0);
+    this.#speed.onchange = () => {
+      this.shiftSpeed(0);
+      this.#speed.blur();
+    };
     this.#slider.oninput = () => this.#scrubTo(this.#slider.valueAsNumber);
   }
 
@@ -45,7 +48,7 @@ export class Transport {
   shiftSpeed(places) {
     const speed = this.#speed;
     speed.selectedIndex = Math.max(0, Math.min(speed.selectedIndex + places, speed.length - 1));
-    speed.blur();
+
     this.#playback.speed = Number(speed.value);
     this.#playback.atEdge = false;
   }
@@ -54,7 +57,7 @@ export class Transport {
     const { shown, run, runIndex, time, end, playing, finished, live, atEdge } = this.#playback;
     const turnBased = Boolean(shown?.listing.header.turn_based);
     setPressed(byId("play"), playing && !finished);
-    setPressed(byId("live"), atEdge);
+    setPressed(byId("live"), atEdge && live === shown?.listing);
     byId("live").hidden = !live;
     this.#slider.max = String(end);
     this.#slider.value = String(time);
