@@ -13,7 +13,7 @@ export const BUILD = resolve(ROOT, process.env.BUILD ?? "build");
 /** "chromium" or "firefox" */
 export const ENGINE = process.env.ENGINE ?? "chromium";
 const SCREENSHOTS = join(BUILD, "screenshots", ENGINE);
-const PATIENCE_MS = 60000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60000);
 
 export const scratch = mkdtempSync(join(tmpdir(), "syrtis-page-"));
 const children = new Map();
@@ -139,3 +139,22 @@ export async function pixelsOf(page, colour) {
     return count;
   }, colour);
 }
+
+/** In the page: the first of its recordings, whole. */
+export function firstRecording(page) {
+  return page.evaluateHandle(async () => {
+    const { Library } = await import("viewer/library.js");
+    return new Promise((loaded) => {
+      const library = new Library(() => {
+        const recording = library.recording(1);
+        if (recording.complete) loaded(recording);
+      });
+      library.openEmbedded([...document.querySelectorAll(".recording")]);
+    });
+  });
+}
+
+export const pictureOf = async (page) => {
+  await painted(page);
+  return page.locator("#picture").evaluate((canvas) => canvas.toDataURL());
+};

@@ -1,52 +1,23 @@
 // A person plays each game on the page. Screenshots go to build/screenshots.
 
 import assert from "node:assert/strict";
-import { readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import {
-  ROOT,
-  painted,
-  record,
-  scratch,
-  screenshot,
-  start,
-  startServer,
-  syrtis,
-} from "./harness.js";
+import { pixelsOf, record, scratch, screenshot, start } from "./harness.js";
 import { pageTest, shows } from "./page-test.js";
-
-const MAP = "practice.json";
-
-function writeMap(map) {
-  writeFileSync(join(scratch, MAP), JSON.stringify(map));
-}
-
-function shipped(name) {
-  return JSON.parse(readFileSync(join(ROOT, "maps", `${name}.json`), "utf8"));
-}
-
-/** Serves a map, recording into a folder named after its game. */
-function serve(map, ...options) {
-  writeMap(map);
-  const recording = ["--record", `${map.game}/`];
-  return startServer("--view-at", "0", ...recording, ...options, MAP);
-}
-
-async function sit(page) {
-  await page.click("#drive");
-  await page.locator("#command").waitFor();
-  await page.locator("#runs .run").first().waitFor();
-  return page;
-}
-
-/** Once the trial is over, stops the server and verifies what it recorded. */
-async function verify(page, server, folder) {
-  await shows(page, "#drive", "Drive");
-  assert.equal(await server.stop(), 0);
-  const files = readdirSync(join(scratch, folder)).map((file) => join(folder, file));
-  assert.match(syrtis("replay", "--verify", ...files), /keyboard.*verified/);
-}
+import {
+  MAP,
+  askForSeat,
+  clickMoves,
+  prompt,
+  serve,
+  shipped,
+  sit,
+  type,
+  verify,
+  writeMap,
+} from "./seat.js";
 
 function gaugeWithin(page, name, least, most) {
   return page.waitForFunction(
@@ -59,38 +30,6 @@ function gaugeWithin(page, name, least, most) {
   );
 }
 
-/** Where on the page the newest frame has a shape that sends `command`. */
-function placeOf(page, command) {
-  return page.evaluate(async (wanted) => {
-    const [{ Camera }, { Recording }] = await Promise.all(
-      ["camera", "recording"].map((name) => import(`viewer/${name}.js`)),
-    );
-    const { id } = (await (await fetch("trials")).json()).trials.findLast(({ live }) => live);
-    const recording = new Recording();
-    recording.receive(new Uint8Array(await (await fetch(`trials/${id}?from=0`)).arrayBuffer()));
-    const { shapes } = recording.runs.at(-1).frames.at(-1);
-    const { look, numbers } = shapes.find(({ click }) => click === wanted);
-    const [x, y] = [0, 1].map((i) => (numbers[i] + numbers[look.kind === "box" ? i + 2 : i]) / 2);
-    const { left, top, width, height } = document.querySelector("#picture").getBoundingClientRect();
-    const camera = Object.assign(new Camera(), { width, height });
-    camera.update(recording.setting.stage, undefined, 0);
-    const point = camera.matrix.transformPoint({ x, y });
-    return [left + point.x, top + point.y];
-  }, command);
-}
-
-const prompt = (page, turn) =>
-  page.locator("#messages .sent code", { hasText: `T ${turn * 1000} ` });
-
-/** Clicks the shapes that send these commands, one a turn. */
-async function clickMoves(page, firstTurn, ...commands) {
-  for (const [i, command] of commands.entries()) {
-    await prompt(page, firstTurn + i).waitFor();
-    await painted(page);
-    await page.mouse.click(...(await placeOf(page, command)));
-  }
-}
-
 pageTest("the keyboard drives the rover against a ghost", async (visit) => {
   const runs = [{ vehicle: { x: -200, y: 200 }, enemies: [] }];
   writeMap({ game: "rover", size: 500, timeLimit: 600000, craters: [], boulders: [], runs });
@@ -99,17 +38,25 @@ pageTest("the keyboard drives the rover against a ghost", async (visit) => {
   const page = await visit(view.url());
   await shows(page, "#runs", "home");
   await page.click("#drive");
+  await shows(page, "#guide", /Drive to the green home.*accelerate/s);
+  await screenshot(page, "play-guide");
+  await page.click("#start");
   await shows(page, "#keys", "accelerate");
   await page.keyboard.down("ArrowUp");
   await page.keyboard.down("ArrowLeft");
   await shows(page, "#messages", / aL /);
   await page.keyboard.up("ArrowLeft");
   await shows(page, "#messages li:nth-child(-n+2)", / a- /);
-  assert.deepEqual(await page.locator("#board .name").allTextContents(), ["keyboard", "field"]);
+  assert.deepEqual(await page.locator("#board .name").allTextContents(), ["field", "keyboard"]);
   await screenshot(page, "play-rover");
-  await page.fill("#command", "nonsense");
-  await page.press("#command", "Enter");
-  await shows(page, "#runs", "illegal");
+  await type(page, "nonsense");
+  await shows(page, "#refusal", 'Illegal command "nonsense": a command is a or b');
+  await page.getByRole("button", { name: "hard right" }).hover();
+  await page.mouse.down();
+  await shows(page, "#messages", / aR /);
+  await page.mouse.up();
+  await page.click("#drive");
+  await shows(page, "#runs", "disconnected");
   await verify(page, view, "drives");
 });
 
@@ -119,6 +66,9 @@ pageTest("the keyboard flies the lander, and rolls from one key to another", asy
   const rocket = { ...map.rocket, thrust: 100, fuel_flow: 0.1 };
   const server = serve({ ...map, gravity: 0.01, rocket, start: { x: 600, y: 300 } });
   const page = await sit(await visit(server.url()));
+  await gaugeWithin(page, "power", 0, 0);
+  assert.ok((await pixelsOf(page, [0xe8, 0xb4, 0x3a])) > 5, "the rocket's tank");
+  await screenshot(page, "play-countdown");
   await page.keyboard.down("ArrowUp");
   await gaugeWithin(page, "power", 100, 100);
   await page.keyboard.down("ArrowLeft");
@@ -167,15 +117,15 @@ for (const pace of ["--speed=1", "--lockstep"]) {
 
 /** Marks the first empty cell at each turn, which loses to the champion. */
 async function markFirstCells(page, seat) {
-  await shows(page, "#seat-state", `seat ${seat}`);
-  const result = page.locator("#result div", { hasText: "keyboard" });
+  await shows(page, "#seat-state", `You are ${"XO"[seat]}`);
+  const result = page.locator("#result div", { hasText: "You" });
   for (let turn = seat; ; turn += 2) {
     await prompt(page, turn).or(result).first().waitFor();
     if (await result.count()) break;
     const board = (await prompt(page, turn).textContent()).split(" ")[2];
     await clickMoves(page, turn, `mark ${board.indexOf(".")};`);
   }
-  assert.match(await result.textContent(), /loss/);
+  assert.equal(await page.textContent("#verdict"), "You lost");
 }
 
 pageTest("a person plays tic-tac-toe against the champion, from each seat", async (visit) => {
@@ -184,7 +134,7 @@ pageTest("a person plays tic-tac-toe against the champion, from each seat", asyn
   const page = await visit(view.url());
   await shows(page, "#title", "standard");
   for (const seat of [0, 1]) {
-    await page.click("#drive");
+    await (seat ? page.click("#drive") : askForSeat(page));
     await markFirstCells(page, seat);
     await shows(page, "#drive", "Drive");
   }
@@ -195,7 +145,7 @@ pageTest("a person plays tic-tac-toe against the champion, from each seat", asyn
 pageTest("a person waits for a bot to connect, and plays it", async (visit) => {
   const server = serve({ game: "tictactoe" });
   const page = await visit(server.url());
-  await page.click("#drive");
+  await askForSeat(page);
   await shows(page, "#seat-state", "Waiting for an opponent");
   start("syrtis-bot", "localhost", await server.port());
   await markFirstCells(page, 0);
@@ -208,8 +158,7 @@ pageTest("a person climbs a ladder by clicking and by typing", async (visit) => 
   await clickMoves(page, 0, "go cot;", "go dot;");
   await prompt(page, 2).waitFor();
   await screenshot(page, "play-ladders");
-  await page.fill("#command", "go dog");
-  await page.press("#command", "Enter");
+  await type(page, "go dog");
   await shows(page, "#result", "arrived");
   await verify(page, server, "ladders");
 });
@@ -236,10 +185,11 @@ for (const sight of [false, true]) {
     const server = serve({ game: "garden", sight, boards: [board] });
     const page = await sit(await visit(server.url()));
     const picks = (...cells) => cells.map((cell) => `pick ${cell};`);
-    await clickMoves(page, 0, ...picks(0, 5, 2));
-    await prompt(page, 3).waitFor();
+    await clickMoves(page, 0, ...picks(0, 2));
+    await prompt(page, 2).waitFor();
+    assert.ok((await pixelsOf(page, [0xff, 0x6b, 0x6b])) > 50, "the tile that found no pair");
     await screenshot(page, `play-garden${sight ? "-sight" : ""}`);
-    await clickMoves(page, 3, ...picks(3, 45));
+    await clickMoves(page, 2, ...picks(3, 0, 5, 45));
     await shows(page, "#result", "cleared");
     await verify(page, server, "garden");
   });
@@ -263,7 +213,8 @@ pageTest(
     );
     const page = await visit(view.url());
     await shows(page, "#title", "practice");
-    await page.click("#drive");
+    await sit(page);
+    await shows(page, "#seat-state", "You are blue");
     await shows(page, "#keys", "accelerate");
     await shows(page, "#standings", /keyboard.*rival/);
     await page.locator("#fit[aria-pressed=true]").waitFor();
@@ -275,7 +226,7 @@ pageTest(
     await shows(page, "#messages li:nth-child(-n+6)", /drive a- /);
     await screenshot(page, "play-rally");
     await page.click("#drive");
-    await shows(page, "#verdict", "rival wins by forfeit");
+    await shows(page, "#verdict", "You lost: you left the seat");
     await verify(page, view, "races");
   },
 );

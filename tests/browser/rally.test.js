@@ -7,6 +7,7 @@ import { join } from "node:path";
 import {
   ROOT,
   exported,
+  firstRecording,
   pixelsOf,
   record,
   scratch,
@@ -63,17 +64,12 @@ pageTest("the camera holds every moving rover through a race, and never jerks", 
   syrtis("new-bot", "--game", "rally", "--lang", "javascript", "kit");
   const race = record("laps/", "-j", "1", "-b", "a=kit/run", "-b", "b=kit/run", "rally:craters:1");
   const page = await visit(exported(race));
-  const { outside, jerk, samples } = await page.evaluate(async () => {
-    const [{ Library }, { Camera }, { viewAt }] = await Promise.all(
-      ["library", "camera", "bodies"].map((name) => import(`viewer/${name}.js`)),
+  const { outside, jerk, samples } = await (
+    await firstRecording(page)
+  ).evaluate(async ({ runs: [run], leap, setting }) => {
+    const [{ Camera }, { viewAt }] = await Promise.all(
+      ["camera", "bodies"].map((name) => import(`viewer/${name}.js`)),
     );
-    const library = new Library(() => {});
-    await library.openEmbedded([...document.querySelectorAll(".recording")]);
-    const {
-      runs: [run],
-      leap,
-      setting,
-    } = library.recording(1);
     const camera = Object.assign(new Camera(), { width: 900, height: 700 });
     camera.setInsets({ top: 80, bottom: 0 });
     camera.setMode("follow", false);

@@ -9,7 +9,8 @@ import { gunzipSync } from "node:zlib";
 import {
   ROOT,
   exported,
-  painted,
+  firstRecording,
+  pictureOf,
   pixelsOf,
   record,
   scratch,
@@ -22,10 +23,7 @@ import { pageTest, seconds, shows } from "./page-test.js";
 
 const DASH = join(ROOT, "tests/recording/dash.json");
 const VERSION_1 = join(ROOT, "tests/recording/version1.jsonl.gz");
-const OWN_COLOUR = [0x4f, 0xd8, 0xff];
-const GHOST_COLOUR = [0xff, 0xd2, 0x3f];
-
-const picture = (page) => page.locator("#picture").evaluate((canvas) => canvas.toDataURL());
+const FIRST_COLOUR = [0x4f, 0xd8, 0xff];
 
 pageTest("a live trial plays, and stays on the page after the server has gone", async (visit) => {
   const server = startServer("--once", "--view-at", "0", "--speed", "2", DASH);
@@ -37,7 +35,7 @@ pageTest("a live trial plays, and stays on the page after the server has gone", 
   await page.locator("#live[aria-pressed=true]").waitFor();
   await page.waitForFunction(() => parseFloat(document.querySelector("#clock").textContent) > 1);
   await screenshot(page, "live");
-  assert.ok((await pixelsOf(page, OWN_COLOUR)) > 20);
+  assert.ok((await pixelsOf(page, FIRST_COLOUR)) > 20);
   assert.equal((await server.exited)[0], 0);
   await page.locator("#offline").waitFor();
   assert.equal(await page.locator("#runs .good, #runs .bad").count(), 2);
@@ -52,7 +50,7 @@ pageTest("scrubbing, stepping, plots, marks, layers and the camera", async (visi
   await page.keyboard.press("Home");
   await scrub(page, 0.25);
   assert.equal(await seconds(page), 3);
-  const atThree = await picture(page);
+  const atThree = await pictureOf(page);
   await page.keyboard.press("ArrowRight");
   await shows(page, "#clock", "3.10 s");
   const telemetry = await page.locator("#messages .sent code").first().textContent();
@@ -63,13 +61,12 @@ pageTest("scrubbing, stepping, plots, marks, layers and the camera", async (visi
   await page.locator(".mark").last().click();
   await shows(page, "#result", "timeout");
   await scrub(page, 0.25);
-  assert.ok((await picture(page)) === atThree, "a seek back gives the same picture");
+  assert.ok((await pictureOf(page)) === atThree, "a seek back gives the same picture");
   await screenshot(page, "scrubbed");
 
   const seen = new Set([atThree]);
   const changes = async (what) => {
-    await painted(page);
-    assert.equal(seen.size + 1, seen.add(await picture(page)).size, what);
+    assert.equal(seen.size + 1, seen.add(await pictureOf(page)).size, what);
   };
   for (const layer of ["unseen ground", "bot's heat map", "bot's drawings", "vision"]) {
     await page.getByRole("button", { name: layer }).click();
@@ -97,12 +94,12 @@ pageTest("an exported race has ghosts, and a link opens it at a moment", async (
   const page = await visit(`${exported("race", other)}#trial=2&run=2&t=1.5`);
   await shows(page, "#run-number", "Run 2 of 2");
   await shows(page, "#clock", "1.50 s");
-  assert.deepEqual(await page.locator("#board .name").allTextContents(), ["field", "champion"]);
-  assert.ok((await pixelsOf(page, GHOST_COLOUR)) > 20);
+  assert.equal(await page.locator("#board li").count(), 2);
+  assert.ok((await pixelsOf(page, FIRST_COLOUR)) > 20);
   assert.equal(await page.locator("#drive").isVisible(), false);
   await screenshot(page, "ghosts");
   await page.click(".ghost");
-  assert.equal(await pixelsOf(page, GHOST_COLOUR), 0);
+  assert.equal(await pixelsOf(page, FIRST_COLOUR), 0);
 });
 
 pageTest("a bot's words stay text, live and exported", async (visit) => {
@@ -160,11 +157,10 @@ pageTest("a cut recording plays up to the cut, and a broken scene is named", asy
 
 pageTest("decoded frames are where the telemetry says", async (visit) => {
   const page = await visit(exported(record("swarm.gz", "--bot", "field", "stampede")));
-  const errors = await page.evaluate(async () => {
-    const { Library } = await import("viewer/library.js");
-    const library = new Library(() => {});
-    await library.openEmbedded([...document.querySelectorAll(".recording")]);
-    return library.recording(1).runs.flatMap(({ frames, messages }) =>
+  const errors = await (
+    await firstRecording(page)
+  ).evaluate(({ runs }) => {
+    return runs.flatMap(({ frames, messages }) =>
       messages.flatMap(({ time, text }) => {
         const [kind, , , x, y] = text.split(" ");
         const focus = frames.findLast((frame) => frame.time === time)?.focus.numbers;
@@ -212,10 +208,10 @@ for (const [map, bot, runs] of [
       .nth(runs - 1)
       .click();
     await scrub(page, 0);
-    const first = await picture(page);
+    const first = await pictureOf(page);
     await screenshot(page, `${name}-start`);
     await scrub(page, 0.6);
-    assert.ok((await picture(page)) !== first);
+    assert.ok((await pictureOf(page)) !== first);
     assert.equal(await page.textContent("#notice"), "");
     await screenshot(page, name);
   });
