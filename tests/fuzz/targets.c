@@ -91,19 +91,39 @@ static void sample_maps(SampleSink *sink, void *context) {
       give(sink, context, "", contents_of(*path));
 }
 
+/* A form feed parts the input from each file that comes with it, whose first line is its name. */
+static MapFiles take_attachments(Span *input) {
+  MapFiles files = {0};
+  Span rest = *input;
+  for (bool more = span_cut(&rest, '\f', input); more;) {
+    Span file = rest;
+    more = span_cut(&rest, '\f', &file);
+    Attachment attachment = {.path = alloc_string(take_address(&file).first)};
+    text_add_span(&attachment.contents, (Span){file.data, span_utf8_length(file)});
+    RESERVE(files.attachments, files.capacity, files.count + 1);
+    files.attachments[files.count++] = attachment;
+  }
+  return files;
+}
+
 static bool run_import(Span input, Error *error) {
   const Importer *importer = game_importer(take_address(&input).first, error);
   Text text = {0};
   Text source = {0};
   text_add_span(&text, input);
-  bool accepted =
-      importer && file_decode_text(&text, error) &&
-      map_import(importer, (ImportSource){.text = text_span(&text)}, NULL, &source, error) &&
-      use_map(text_span(&source), error);
+  bool accepted = importer && file_decode_text(&text, error);
+  if (accepted) {
+    ImportSource from = {.text = text_span(&text)};
+    from.files = take_attachments(&from.text);
+    accepted =
+        map_import(importer, from, NULL, &source, error) && use_map(text_span(&source), error);
+  }
   text_free(&text);
   text_free(&source);
   return accepted;
 }
+
+#define TILED "tests/platformer/tiled/"
 
 static void sample_imports(SampleSink *sink, void *context) {
   static const char *const files[][2] = {
@@ -116,6 +136,26 @@ static void sample_imports(SampleSink *sink, void *context) {
   for (size_t i = 0; i < COUNT_OF(files); i++)
     for (const char *const *path = paths_matching(files[i][1]); *path; path++)
       give(sink, context, files[i][0], contents_of(*path));
+  for (const char *format = "xj"; *format; format++) {
+    const char *tileset = formatted("parts/rock.ts%c", *format);
+    const char *template = formatted("parts/gem.t%c", *format);
+    give(sink, context, "tiled\n",
+         formatted("%s\f%s\n%s\f%s\n%s", contents_of(formatted(TILED "cave.tm%c", *format)),
+                   tileset, contents_of(formatted(TILED "%s", tileset)), template,
+                   contents_of(formatted(TILED "%s", template))));
+  }
+  give(sink, context, "tiled\n",
+       "<map tilewidth='8' tileheight='8' infinite='1'><tileset firstgid='1' tilewidth='16' "
+       "tileheight='24' objectalignment='top'><tileoffset x='1'/><tile id='0'>"
+       "<image source='saw.png'/><objectgroup><object width='9' height='9'><ellipse/></object>"
+       "</objectgroup></tile></tileset><layer><data><chunk x='-2' y='9' width='2' height='1'>"
+       "<tile gid='2'/><tile gid='536870914'/></chunk></data></layer><objectgroup name='lava'>"
+       "<object gid='1' x='40' rotation='30'/><object x='60'><polygon points='0,0 9,0 9,9'/>"
+       "</object></objectgroup></map>");
+  give(sink, context, "tiled\n",
+       "{\"width\":2,\"height\":2,\"tilewidth\":8,\"tileheight\":8,\"tilesets\":[{\"firstgid\":1,"
+       "\"tiles\":{\"0\":{\"type\":\"a\"}},\"tileproperties\":{\"0\":{\"solid\":true}}}],"
+       "\"layers\":[{\"width\":2,\"height\":2,\"data\":[0,0,1,1]}]}");
   give(sink, context, "tiled\n",
        "{\"width\":4,\"height\":2,\"tilewidth\":16,\"tileheight\":16,\"tilesets\":[{\"firstgid\":1,"
        "\"tiles\":[{\"id\":0,\"class\":\"block\"}]}],\"layers\":[{\"type\":\"tilelayer\",\"width\":"

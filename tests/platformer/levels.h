@@ -51,6 +51,18 @@ static inline const char *import_text(const char *format, const char *text, cons
   return done ? json.data : formatted("%s", error.message);
 }
 
+/* The rows of a map's JSON, parted by "|"; or the message that came in its place. */
+static inline const char *rows_of(const char *json) {
+  const char *rows = strstr(json, "\"rows\": [");
+  if (!rows)
+    return json;
+  Text text = {0};
+  for (rows = strchr(rows, '[') + 1; *rows != ']'; rows++)
+    if (!strchr(" \n\"", *rows))
+      text_add_char(&text, (char)(*rows == ',' ? '|' : *rows));
+  return keep(text.data);
+}
+
 static inline const Map *import_file(const char *format, const char *path, const char *settings) {
   const char *name = formatted("%s.json", (char *)keep(file_stem(path)));
   return play_map(scratch_file(name, import_text(format, contents_of(path), settings)));

@@ -4,6 +4,7 @@
 #include "server/games/platformer/map.h"
 
 #include <math.h>
+#include <strings.h>
 
 enum { FRAMES_PER_SECOND = 1000 / FRAME_MS };
 
@@ -42,7 +43,7 @@ static const Switch switches[] = {
     {"wrap", offsetof(Draft, level.wraps)},
 };
 
-enum { USUAL_TIME_LIMIT_S = 300, USUAL_PLATFORM_WIDTH = 3, USUAL_PATROL_SPEED = 32 };
+enum { USUAL_TIME_LIMIT_S = 300 };
 
 static void *field(const Draft *draft, size_t offset) {
   return (char *)draft + offset;
@@ -83,6 +84,15 @@ void platformer_read_settings(Json object, Draft *draft) {
   level->frame_limit = (int)lround(per_second * json_number_or(object, "time_limit_s", 1,
                                                                LEVEL_FRAME_LIMIT / per_second,
                                                                level->frame_limit / per_second));
+}
+
+bool platformer_is_setting(const char *key) {
+  bool found = !strcasecmp(key, "goal") || !strcasecmp(key, "time_limit_s");
+  for (size_t i = 0; i < COUNT_OF(settings); i++)
+    found |= !strcasecmp(key, settings[i].key);
+  for (size_t i = 0; i < COUNT_OF(switches); i++)
+    found |= !strcasecmp(key, switches[i].key);
+  return found;
 }
 
 /* Rows that end early, as they do where an editor trims spaces, are filled with empty tiles. */

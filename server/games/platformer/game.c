@@ -44,7 +44,7 @@ static const Importer importers[] = {
      platformer_import_smb},
     {"kid-icarus", "Kid Icarus rows, as in the VGLC", platformer_import_kid_icarus},
     {"lode-runner", "Lode Runner rows, as in the VGLC", platformer_import_lode_runner},
-    {"tiled", "a map of the Tiled editor, saved as JSON", platformer_import_tiled},
+    {"tiled", "a map of the Tiled editor, as TMX or JSON", platformer_import_tiled},
     {0},
 };
 

@@ -3,6 +3,19 @@
 
 #include "common/base/alloc.h"
 
+bool platformer_extend_level(Level *level, int above, int below, Error *error) {
+  char *tiles = alloc_string(level->tiles);
+  size_t size = (size_t)level->columns * level->rows;
+  bool fits = platformer_level_resize(level, level->columns, level->rows + above + below, error);
+  if (fits) {
+    char *first = level->tiles + above * level->columns;
+    memcpy(first, tiles, size);
+    memset(first + size, TILE_BLOCK, (size_t)below * level->columns);
+  }
+  free(tiles);
+  return fits;
+}
+
 /* Numbers the open tiles that are joined to `first`, and counts them. */
 static int number_space(const Level *level, int first, int *spaces, int *queue) {
   int count = 0;
@@ -64,14 +77,19 @@ static void mark_rightmost_column(Level *level, const bool *open) {
         platformer_set_tile(level, column, row, TILE_EXIT);
 }
 
-bool platformer_supply_ends(Level *level, Error *error) {
+bool platformer_supply_ends(Level *level, Text *notes, Error *error) {
   bool *open = find_main_space(level);
+  bool had_start = strchr(level->tiles, MARK_START);
+  bool had_goal = strchr(level->tiles, MARK_TARGET) || strchr(level->tiles, TILE_EXIT);
   /* The top of a wall at the left edge is seldom the start. */
-  bool has_start = strchr(level->tiles, MARK_START) ||
-                   mark_leftmost_floor(level, open, level->rows / 2) ||
+  bool has_start = had_start || mark_leftmost_floor(level, open, level->rows / 2) ||
                    mark_leftmost_floor(level, open, level->rows);
-  if (!strchr(level->tiles, MARK_TARGET))
+  if (notes && !had_start && has_start)
+    text_add(notes, "No start was marked, so it is on the leftmost floor.\n");
+  if (!had_goal)
     mark_rightmost_column(level, open);
+  if (notes && !had_goal && has_start)
+    text_add(notes, "No exit was marked, so it is the last open column.\n");
   free(open);
   return has_start || FAIL(error, "there is no floor to start on");
 }

@@ -12,11 +12,6 @@ typedef struct Legend {
 /* Marks that an importer replaces before it is done. */
 enum { MARK_DOOR = 'D', MARK_RAIL = 'M' };
 
-enum { FERRY_WIDTH = 3, FERRY_SPEED = 32 };
-
-/* Mario may jump above the screen, but the top of a level here is a ceiling. */
-enum { SKY_ROWS = 3 };
-
 static char translate(const Legend *legend, char symbol) {
   for (; legend->symbols; legend++)
     if (strchr(legend->symbols, symbol))
@@ -58,40 +53,25 @@ static bool read_rows(Span text, const Legend *legend, Level *level, Error *erro
   return true;
 }
 
-/* Adds empty rows above the level, and solid ones below it. */
-static bool extend(Level *level, int above, int below, Error *error) {
-  char *tiles = alloc_string(level->tiles);
-  size_t size = (size_t)level->columns * level->rows;
-  bool fits = platformer_level_resize(level, level->columns, level->rows + above + below, error);
-  if (fits) {
-    char *first = level->tiles + above * level->columns;
-    memcpy(first, tiles, size);
-    memset(first + size, TILE_BLOCK, (size_t)below * level->columns);
-  }
-  free(tiles);
-  return fits;
-}
-
 /* A format's own steps between reading and writing. They may add to the map's comment. */
-typedef bool Completion(Draft *draft, Json settings, Text *comment, Error *error);
+typedef bool Completion(Draft *draft, const ImportRequest *request, Text *comment, Error *error);
 
 static bool import_rows(const ImportRequest *request, const Legend *legend, Completion *complete,
                         Text *out, Error *error) {
   Draft *draft = platformer_draft_create();
   Text comment = {0};
   bool done = read_rows(request->text, legend, &draft->level, error) &&
-              complete(draft, request->settings, &comment, error) &&
+              complete(draft, request, &comment, error) &&
               platformer_write_import(draft, request, text_string(&comment), out, error);
   text_free(&comment);
   platformer_draft_free(draft);
   return done;
 }
 
-static bool complete_smb(Draft *draft, Json settings, Text *comment, Error *error) {
-  (void)settings;
+static bool complete_smb(Draft *draft, const ImportRequest *request, Text *comment, Error *error) {
   Level *level = &draft->level;
   text_add(comment, "Imported from Super Mario Bros. rows.");
-  if (!extend(level, SKY_ROWS, 0, error))
+  if (!platformer_extend_level(level, SKY_ROWS, 0, error))
     return false;
   /* A flag is one mark at its foot, and is passed at any height. */
   const char *flag = strchr(level->tiles, TILE_EXIT);
@@ -99,7 +79,7 @@ static bool complete_smb(Draft *draft, Json settings, Text *comment, Error *erro
   for (int row = 0; flag && row < level->rows; row++)
     if (platformer_tile(level, column, row) == TILE_EMPTY)
       platformer_set_tile(level, column, row, TILE_EXIT);
-  return platformer_supply_ends(level, error);
+  return platformer_supply_ends(level, request->notes, error);
 }
 
 bool platformer_import_smb(const ImportRequest *request, Text *out, Error *error) {
@@ -138,23 +118,24 @@ static bool launch_ferries(Draft *draft, bool moving, Error *error) {
     int index = (int)(first - level->tiles);
     Spot left = {index % level->columns, level->rows - 1 - index / level->columns};
     int length = least_of((int)strspn(first, "M"), level->columns - left.x);
-    bool moves = moving && length > FERRY_WIDTH;
+    bool moves = moving && length > USUAL_PLATFORM_WIDTH;
     memset(first, moves ? TILE_EMPTY : TILE_LEDGE, (size_t)length);
-    Spot right = {left.x + length - FERRY_WIDTH, left.y};
+    Spot right = {left.x + length - USUAL_PLATFORM_WIDTH, left.y};
     bool from_right = draft->patrol_count % 2;
-    Patrol ferry = {false, from_right ? right : left, from_right ? left : right, FERRY_WIDTH,
-                    FERRY_SPEED};
+    Patrol ferry = {false, from_right ? right : left, from_right ? left : right,
+                    USUAL_PLATFORM_WIDTH, USUAL_PATROL_SPEED};
     if (moves && !platformer_draft_add(draft, ferry, error))
       return false;
   }
   return true;
 }
 
-static bool complete_kid_icarus(Draft *draft, Json settings, Text *comment, Error *error) {
+static bool complete_kid_icarus(Draft *draft, const ImportRequest *request, Text *comment,
+                                Error *error) {
   text_add(comment, "Imported from Kid Icarus rows.");
   draft->level.wraps = true;
   return mark_doors(&draft->level, error) &&
-         launch_ferries(draft, json_bool_or(settings, "moving", true), error);
+         launch_ferries(draft, json_bool_or(request->settings, "moving", true), error);
 }
 
 bool platformer_import_kid_icarus(const ImportRequest *request, Text *out, Error *error) {
@@ -170,16 +151,18 @@ bool platformer_import_kid_icarus(const ImportRequest *request, Text *out, Error
   return import_rows(request, legend, complete_kid_icarus, out, error);
 }
 
-static bool complete_lode_runner(Draft *draft, Json settings, Text *comment, Error *error) {
+static bool complete_lode_runner(Draft *draft, const ImportRequest *request, Text *comment,
+                                 Error *error) {
   text_add(comment, "Imported from Lode Runner rows.");
   draft->level.goal = GOAL_COLLECT;
-  platformer_read_settings(settings, draft);
+  platformer_read_settings(request->settings, draft);
   int dropped = 0;
   /* The bottom edge of the screen is a floor. */
   Level *level = &draft->level;
   bool has_floor =
       strspn(level->tiles + (level->rows - 1) * level->columns, "#") == (size_t)level->columns;
-  if (!extend(level, 0, !has_floor, error) || !platformer_settle_hunt(draft, &dropped, error))
+  if (!platformer_extend_level(level, 0, !has_floor, error) ||
+      !platformer_settle_hunt(draft, &dropped, error))
     return false;
   if (dropped)
     text_format(comment, " Gold that needs digging was left out: %d.", dropped);

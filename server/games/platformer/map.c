@@ -95,7 +95,7 @@ static bool set_goal(Level *level, const Draft *draft, Error *error) {
   return true;
 }
 
-static bool check_movement(const Movement *movement, Error *error) {
+bool platformer_check_movement(const Movement *movement, Error *error) {
   if (movement->sprint_speed && movement->sprint_speed < movement->speed)
     return FAIL(error, "sprint_speed, %d, is less than speed, %d", movement->sprint_speed,
                 movement->speed);
@@ -114,7 +114,7 @@ PlatformerMap *platformer_build_map(const Draft *draft, Error *error) {
       *tile = TILE_EMPTY;
   map->runs = draft->runs;
   Spot start;
-  if (check_movement(&level->movement, error) && platformer_index_tiles(level, error) &&
+  if (platformer_check_movement(&level->movement, error) && platformer_index_tiles(level, error) &&
       find_mark(&draft->level, MARK_START, "start", &start, error) &&
       place_body(level, start, "start", &map->start, error) && set_goal(level, draft, error) &&
       add_parts(level, draft, start, error))

@@ -15,6 +15,8 @@ typedef struct Patrol {
   int speed;
 } Patrol;
 
+enum { USUAL_PLATFORM_WIDTH = 3, USUAL_PATROL_SPEED = 32 };
+
 /* Everything that a map file says. The level's tiles include marks, and it has no index. */
 typedef struct Draft {
   Level level;
@@ -34,6 +36,9 @@ bool platformer_draft_add(Draft *draft, Patrol patrol, Error *error);
 
 /* Takes the settings that `object` has, and keeps the rest: for maps, and for --set. */
 void platformer_read_settings(Json object, Draft *draft);
+bool platformer_is_setting(const char *key);
+/* Fails if the constants do not suit each other. */
+bool platformer_check_movement(const Movement *movement, Error *error);
 
 /* Reads a whole map. Errors are noted in `root`. */
 void platformer_read_draft(Json root, Draft *draft);

@@ -125,7 +125,7 @@ static PlatformerMap *build_quiet_map(Draft *draft, Error *error) {
   quiet.enemy_speed = 0;
   quiet.level.tiles = alloc_string(draft->level.tiles);
   PlatformerMap *map = NULL;
-  if (platformer_supply_ends(&quiet.level, error)) {
+  if (platformer_supply_ends(&quiet.level, NULL, error)) {
     draft->level.tiles[strchr(quiet.level.tiles, MARK_START) - quiet.level.tiles] = MARK_START;
     map = platformer_build_map(&quiet, error);
   }
