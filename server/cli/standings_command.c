@@ -33,7 +33,7 @@ static const Option options[] = {
     {0},
 };
 
-static bool print_trial(void *standings, const ResultLine *result, Error *error) {
+static bool print_trial(void *standings, const StoredResult *result, Error *error) {
   Text line = {0};
   standings_add_trial_json(&line, standings, result);
   bool ok = file_print(text_span(&line), error);
@@ -77,7 +77,7 @@ static bool show(const Settings *settings, Standings *standings, Store *store, E
             standings->has_teams ? "the round is open" : "the tournament is unfinished");
   }
   if (settings->trials)
-    return store_visit_results(store, standings, print_trial, standings, error);
+    return store_visit_results(store, standings, NULL, print_trial, standings, error);
   if (!settings->site && !settings->reports)
     return print(settings, standings, store, error);
   return (!settings->site || report_write_site(settings->site, standings, store, error)) &&

@@ -81,8 +81,15 @@ static bool next_job(void *context, Job *job) {
   return false;
 }
 
+/* An entry that could not be installed has printed nothing but what its build did. */
 static void on_result(void *context, JobResult *result) {
   Tournament *tournament = context;
+  for (int seat = 0; seat < result->job.setup.map->facts.seats; seat++) {
+    const Bot *bot = result->job.bots[seat];
+    if (bot->refusal)
+      result->logs[seat] =
+          text_span(&tournament->plan->entries.entries[entry_place(tournament, bot)].log);
+  }
   result_writer_add(tournament->writer, key_of(tournament, &result->job), result);
 }
 

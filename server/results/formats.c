@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 
 void standings_add_rank_interval(Text *out, const Standing *standing) {
   text_add_integer(out, standing->best_rank);
@@ -12,11 +13,27 @@ void standings_add_rank_interval(Text *out, const Standing *standing) {
     text_format(out, "-%d", standing->worst_rank);
 }
 
-void standings_add_causes(Text *out, const Standing *standing) {
-  for (size_t i = 0; i < standing->cause_count; i++) {
-    text_format(out, "%s%" PRId64 " ", i ? ", " : "", standing->causes[i].runs);
-    text_add_printable(out, span_of(standing->causes[i].outcome));
+static const char *const fate_words[] = {[FATE_OUT] = "out",
+                                         [FATE_PLAYING] = "playing",
+                                         [FATE_FINALIST] = "finalist",
+                                         [FATE_WINNER] = "winner"};
+
+void standings_add_fate(Text *out, const Standing *standing) {
+  text_add(out, fate_words[standing->fate]);
+  if (standing->fate == FATE_OUT || standing->fate == FATE_PLAYING)
+    text_format(out, " in heat %zu", standing->maps);
+}
+
+static void add_winners(Text *out, const Standings *standings) {
+  size_t count = 0;
+  while (count < standings->count && standings->entries[count].fate == FATE_WINNER)
+    count++;
+  for (size_t i = 0; i < count; i++) {
+    text_add(out, !i ? "" : i + 1 < count ? ", " : " and ");
+    text_add_printable(out, span_of(standings->entries[i].name));
   }
+  if (count)
+    text_add(out, count == 1 ? " won the final.\n" : " tied in the final, and share the win.\n");
 }
 
 static void add_twins(Text *out, const Standings *standings) {
@@ -59,6 +76,7 @@ void standings_add_notes(Text *out, const Standings *standings) {
   bool several_games = false;
   for (size_t i = 1; i < standings->map_count; i++)
     several_games |= strcmp(standings->maps[i].game, standings->maps[0].game) != 0;
+  add_winners(out, standings);
   if (standings->cut)
     text_add(out, "A score is that of the last heat that the entry reached.\n");
   else if (standings->measure == BY_PLACE)
@@ -74,20 +92,27 @@ static void add_table_row(Columns *table, const Standings *standings, const Stan
   text_add_char(&table->cells, '\n');
   columns_add(table, standing->name);
   columns_add_number(table, standing->score, SCORE_DECIMALS);
-  if (standings->cut)
-    columns_add_number(table, (double)standing->maps, 0);
+  if (standings->cut) {
+    standings_add_fate(&table->cells, standing);
+    text_add_char(&table->cells, '\n');
+  }
+  for (Verdict verdict = 0; standings->has_duels && verdict < VERDICT_KINDS; verdict++)
+    columns_add_number(table, (double)standing->record.games[verdict], 0);
   text_add_integer(&table->cells, standing->played);
   if (standing->played < standing->planned)
     text_format(&table->cells, " of %" PRId64, standing->planned);
   text_format(&table->cells, "\n%" PRId64 " of %" PRId64 "\n", standing->successes, standing->runs);
-  standings_add_causes(&table->cells, standing);
+  causes_add_text(&table->cells, &standing->causes);
   text_add_char(&table->cells, '\n');
 }
 
 void standings_add_table(Text *out, const Standings *standings) {
-  Columns table = {.alignment = standings->cut ? "rrlrrrrl" : "rrlrrrl"};
-  text_format(&table.cells, "rank\n95 %%\nbot\nscore\n%strials\nruns succeeded\nfailures\n",
-              standings->cut ? "heat\n" : "");
+  char alignment[sizeof "rrlrlrrrrrl"];
+  snprintf(alignment, sizeof alignment, "rrlr%s%srrl", standings->cut ? "l" : "",
+           standings->has_duels ? "rrr" : "");
+  Columns table = {.alignment = alignment};
+  text_format(&table.cells, "rank\n95 %%\nbot\nscore\n%s%strials\nruns succeeded\nfailures\n",
+              standings->cut ? "heats\n" : "", standings->has_duels ? "won\ndrew\nlost\n" : "");
   Text remarks = {0};
   for (size_t i = 0; i < standings->count; i++) {
     const Standing *standing = &standings->entries[i];
@@ -146,7 +171,7 @@ void standings_add_csv(Text *out, const Standings *standings) {
                 each->best_rank, each->worst_rank, each->maps, each->played, each->planned,
                 each->runs, each->successes, each->faults);
     Text causes = {0};
-    standings_add_causes(&causes, each);
+    causes_add_text(&causes, &each->causes);
     csv_add_text_cell(out, text_string(&causes));
     text_free(&causes);
     csv_add_text_cell(out, each->fault ? each->fault : "");
@@ -165,18 +190,22 @@ static void add_json_object(Text *out, const Standings *standings, const Standin
   json_write_number(out, "margin", each->margin);
   json_write_integer(out, "best_rank", each->best_rank);
   json_write_integer(out, "worst_rank", each->worst_rank);
-  if (standings->cut)
+  if (standings->cut) {
     json_write_integer(out, "heat", (int64_t)each->maps);
+    json_write_string(out, "fate", fate_words[each->fate]);
+  }
   json_write_integer(out, "trials", each->played);
   json_write_integer(out, "planned", each->planned);
   if (each->walkovers)
     json_write_integer(out, "walkovers", each->walkovers);
+  for (Verdict verdict = 0; standings->has_duels && verdict < VERDICT_KINDS; verdict++)
+    json_write_integer(out, verdict_word(verdict), each->record.games[verdict]);
   json_write_integer(out, "runs", each->runs);
   json_write_integer(out, "successes", each->successes);
   json_write_integer(out, "faults", each->faults);
   json_begin_object(out, "failures");
-  for (size_t i = 0; i < each->cause_count; i++)
-    json_write_integer(out, each->causes[i].outcome, each->causes[i].runs);
+  for (size_t i = 0; i < each->causes.count; i++)
+    json_write_integer(out, each->causes.items[i].outcome, each->causes.items[i].runs);
   json_end_object(out);
   json_write_string(out, "reason", each->fault);
   json_write_string(out, "same_as", each->twin ? each->twin->name : NULL);
@@ -203,9 +232,9 @@ void standings_add_json_array(Text *out, const Standings *standings) {
   text_add_char(out, '\n');
 }
 
-void standings_add_trial_json(Text *out, const Standings *standings, const ResultLine *result) {
+void standings_add_trial_json(Text *out, const Standings *standings, const StoredResult *result) {
   size_t start = out->length;
-  result_line_add_json(out, result);
+  result_line_add_json(out, &result->line);
   /* Inside a string the quotes would be escaped, so this can only be the member. */
   static const char seed[] = ",\"seed\":\"0\"";
   char *found = standings->concealed ? strstr(out->data + start, seed) : NULL;
@@ -213,5 +242,9 @@ void standings_add_trial_json(Text *out, const Standings *standings, const Resul
     memmove(found, found + strlen(seed), strlen(found + strlen(seed)));
     text_truncate(out, out->length - strlen(seed));
   }
-  text_add_char(out, '\n');
+  json_reopen_object(out);
+  json_write_string(out, "result", result->line.opponent ? verdict_word(result->verdict) : NULL);
+  if (result->attempts > 1)
+    json_write_bool(out, "counts", result->counts);
+  json_end_line(out);
 }

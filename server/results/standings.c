@@ -1,9 +1,9 @@
 #include "server/results/standings.h"
 
 #include "common/base/alloc.h"
-#include "server/results/query.h"
 #include "server/results/ranking.h"
 #include "server/results/settings.h"
+#include "server/results/trial_rows.h"
 #include "server/results/twins.h"
 
 #include <math.h>
@@ -69,10 +69,12 @@ static void read_field(Store *store, Standings *standings) {
     RESERVE(standings->maps, capacity, standings->map_count + 1);
     standings->maps[standings->map_count++] =
         (StandingsMap){.name = alloc_string(query_text(row, 0)),
+                       .stored_name = alloc_string(query_text(row, 0)),
                        .game = alloc_string(query_text(row, 1)),
                        .id = sqlite3_column_int64(row, 2),
                        .seats = sqlite3_column_int(row, 3),
                        .worst_score = sqlite3_column_double(row, 4)};
+    standings->has_duels |= sqlite3_column_int(row, 3) > 1;
   }
   capacity = 0;
   row = query_start(store,
@@ -109,32 +111,21 @@ static SeedTotal *find_total(const Reader *reader, int64_t id) {
   return bsearch(&(SeedTotal){.id = id}, reader->totals, reader->count, sizeof(SeedTotal), by_id);
 }
 
-static void count_failure(Standing *standing, Span outcome) {
-  size_t i = 0;
-  while (i < standing->cause_count && !span_is(outcome, standing->causes[i].outcome))
-    i++;
-  if (i == standing->cause_count) {
-    RESERVE(standing->causes, standing->cause_capacity, i + 1);
-    standing->causes[standing->cause_count++] =
-        (Cause){alloc_format("%.*s", (int)outcome.length, outcome.data), 0};
-  }
-  standing->causes[i].runs++;
-  standing->successes--;
-}
-
 #define SEAT_ROWS                                                                                  \
   "runs, failures, fault, delayed, seat, runs_crc FROM trials "                                    \
   "CROSS JOIN seats INDEXED BY seats_for_standings ON trial = id WHERE map = ? AND seed = ?"
 
 /* Beside min(), SQLite takes the other columns from the row of the best attempt. Only a solo map
- * has several attempts, and there the rows come in their groups without sorting. */
+ * has several attempts, and there the rows come in their groups without sorting. A trial's first
+ * seat comes just before its second. */
 static void read_results(Reader *reader, const StandingsMap *map, int64_t seed) {
-  enum { ENTRY, OPPONENT, SCORE, RUNS, FAILURES, FAULT, DELAYED, SEAT, RUNS_CRC };
+  enum { ENTRY, OPPONENT, SCORE, ATTEMPTS, RUNS, FAILURES, FAULT, DELAYED, SEAT, RUNS_CRC };
   sqlite3_stmt *row = query_start(
       reader->store,
-      map->seats > 1 ? "SELECT entry, iif(seat, first_entry, second_entry), score, " SEAT_ROWS
-                     : "SELECT entry, 0, min(score), " SEAT_ROWS " GROUP BY first_entry",
+      map->seats > 1 ? "SELECT entry, iif(seat, first_entry, second_entry), score, 1, " SEAT_ROWS
+                     : "SELECT entry, 0, min(score), count(*), " SEAT_ROWS " GROUP BY first_entry",
       "ii", map->id, seed);
+  double previous_score = 0;
   while (query_next(reader->store, row)) {
     SeedTotal *total = find_total(reader, sqlite3_column_int64(row, ENTRY));
     SeedTotal *opponent =
@@ -145,14 +136,18 @@ static void read_results(Reader *reader, const StandingsMap *map, int64_t seed) 
     total->met[opponent->contender->standing->turnout]++;
     standing->results_hash += twins_hash(map->id, seed, sqlite3_column_int(row, SEAT),
                                          sqlite3_column_int64(row, RUNS_CRC));
-    total->score += round(sqlite3_column_double(row, SCORE) * SCORE_UNITS);
+    double score = sqlite3_column_double(row, SCORE);
+    if (sqlite3_column_int(row, SEAT))
+      records_add_game(&standing->record, score, &opponent->contender->standing->record,
+                       previous_score);
+    previous_score = score;
+    reader->standings->has_attempts |= sqlite3_column_int(row, ATTEMPTS) > 1;
+    total->score += round(score * SCORE_UNITS);
     total->played++;
     standing->runs += sqlite3_column_int(row, RUNS);
-    standing->successes += sqlite3_column_int(row, RUNS);
+    standing->successes += sqlite3_column_int(row, RUNS) -
+                           causes_count(&standing->causes, span_of(query_text(row, FAILURES)));
     standing->delayed += sqlite3_column_int(row, DELAYED);
-    Span failures = span_of(query_text(row, FAILURES));
-    for (Span outcome; (outcome = span_word(&failures)).length;)
-      count_failure(standing, outcome);
     if (sqlite3_column_type(row, FAULT) != SQLITE_NULL && !standing->faults++)
       standing->fault = alloc_string(query_text(row, FAULT));
   }
@@ -214,8 +209,7 @@ static void read_seed(Reader *reader, size_t map_index, int64_t seed) {
 
 static void read_map(Reader *reader, size_t index, bool is_one_sample) {
   StandingsMap *map = &reader->standings->maps[index];
-  sqlite3_stmt *row = query_start(
-      reader->store, "SELECT seed FROM seeds WHERE map_name = ? ORDER BY seed", "s", map->name);
+  sqlite3_stmt *row = query_start(reader->store, SELECT_SEEDS, "s", map->stored_name);
   for (; query_next(reader->store, row); map->seeds++) {
     read_seed(reader, index, sqlite3_column_int64(row, 0));
     reader->samples += !is_one_sample;
@@ -269,12 +263,17 @@ static int best_first(const void *left, const void *right) {
   return a->rank != b->rank ? a->rank - b->rank : strcmp(a->name, b->name);
 }
 
-static int commonest_first(const void *left, const void *right) {
-  const Cause *a = left;
-  const Cause *b = right;
-  if (a->runs != b->runs)
-    return a->runs > b->runs ? -1 : 1;
-  return strcmp(a->outcome, b->outcome);
+/* Scores of different heats say nothing about each other, so there is no gap between them. */
+static void settle_heats(Standings *standings) {
+  for (Standing *each = standings->entries; each < standings->entries + standings->count; each++) {
+    each->fate = FATE_OUT;
+    if (each->maps == standings->entries->maps)
+      each->fate = standings->missing ? FATE_PLAYING
+                   : each->rank == 1  ? FATE_WINNER
+                                      : FATE_FINALIST;
+    else if (each->maps != each[-1].maps)
+      each->gap = each->margin = NAN;
+  }
 }
 
 static void rank_and_sort(Store *store, Standings *standings) {
@@ -291,9 +290,12 @@ static void rank_and_sort(Store *store, Standings *standings) {
   free(reader.field);
   free(reader.totals);
   qsort(standings->entries, standings->count, sizeof(Standing), best_first);
-  for (Standing *each = standings->entries; each < standings->entries + standings->count; each++)
-    if (each->causes)
-      qsort(each->causes, each->cause_count, sizeof(Cause), commonest_first);
+  for (size_t i = 0; i < standings->count; i++) {
+    causes_sort(&standings->entries[i].causes);
+    *hash_map_at(&standings->places, (uint64_t)standings->entries[i].id) = i + 1;
+  }
+  if (standings->cut)
+    settle_heats(standings);
   twins_link(standings);
 }
 
@@ -315,6 +317,12 @@ bool standings_read(Standings *standings, Store *store, Measure measure, Error *
   return ok;
 }
 
+const Standing *standings_find(const Standings *standings, int64_t id) {
+  const HashMap *places = &standings->places;
+  uint64_t place = places->count ? hash_map_find(places, (uint64_t)id)->value : 0;
+  return place ? &standings->entries[place - 1] : NULL;
+}
+
 void standings_conceal(Standings *standings) {
   standings->concealed = true;
   for (size_t i = 0; i < standings->map_count; i++) {
@@ -330,18 +338,18 @@ void standings_conceal(Standings *standings) {
 void standings_free(Standings *standings) {
   for (size_t i = 0; i < standings->count; i++) {
     Standing *standing = &standings->entries[i];
-    for (size_t cause = 0; cause < standing->cause_count; cause++)
-      free(standing->causes[cause].outcome);
-    free(standing->causes);
+    causes_free(&standing->causes);
     free(standing->by_map);
     free(standing->name);
     free(standing->fault);
   }
   for (size_t i = 0; i < standings->map_count; i++) {
     free(standings->maps[i].name);
+    free(standings->maps[i].stored_name);
     free(standings->maps[i].game);
   }
   free(standings->entries);
+  free(standings->places.entries);
   free(standings->maps);
   free(standings->title);
   text_free(&standings->rules);

@@ -2,7 +2,10 @@
  * stored. Nothing here holds a seed or a map's contents. */
 #pragma once
 
+#include "common/base/hash_map.h"
+#include "server/results/causes.h"
 #include "server/results/store.h"
+#include "server/results/verdict.h"
 
 /* The store's rule that makes it a contest in heats: the share that goes out after each map. */
 #define CUT_RULE "cut"
@@ -30,10 +33,14 @@ typedef struct MapScore {
   int64_t played; /* trials, and walkovers */
 } MapScore;
 
-typedef struct Cause {
-  char *outcome;
-  int64_t runs;
-} Cause;
+/* Where an entry stands in heats. */
+typedef enum Fate {
+  FATE_NONE,    /* in a league */
+  FATE_OUT,     /* it went out in the last heat that it reached */
+  FATE_PLAYING, /* that heat is unfinished */
+  FATE_FINALIST,
+  FATE_WINNER,
+} Fate;
 
 typedef struct Standing {
   char *name;
@@ -43,9 +50,13 @@ typedef struct Standing {
   Turnout turnout;
   /* In heats, that of the last one it reached. A missing trial counts as the worst score. */
   double score;
-  double gap, margin; /* to the entry above, and its 95 % margin; NAN where there is none */
-  size_t maps;        /* how many of the first maps it is to play: all, but in heats */
+  /* To the entry above, and its 95 % margin. NAN where there is none, as below an entry that
+   * reached a later heat. */
+  double gap, margin;
+  size_t maps; /* how many of the first maps it is to play: all, but in heats */
+  Fate fate;
   MapScore *by_map;
+  Record record;                            /* of the two-seat trials that it played */
   int64_t played, planned, faults, delayed; /* trials */
   int64_t walkovers; /* unplayed trials that it won or shared by turning up */
   uint64_t results_hash;
@@ -53,13 +64,13 @@ typedef struct Standing {
    * for one that is unlike all others, lacks a result, or has nothing but faults. */
   const struct Standing *twin;
   int64_t runs, successes;
-  Cause *causes; /* of failed runs, the commonest first */
-  size_t cause_count, cause_capacity;
-  char *fault; /* the reason for its first, or NULL */
+  Causes causes; /* of failed runs, the commonest first */
+  char *fault;   /* the reason for its first, or NULL */
 } Standing;
 
 typedef struct StandingsMap {
   char *name, *game;
+  char *stored_name; /* never concealed, so only for queries */
   int64_t id;
   int seats;
   double worst_score;
@@ -69,11 +80,14 @@ typedef struct StandingsMap {
 typedef struct Standings {
   Standing *entries; /* best first */
   size_t count;
+  HashMap places; /* among those, from 1, by id */
   StandingsMap *maps;
   size_t map_count;
   Measure measure;
-  double cut;      /* 0 in a league */
-  int64_t missing; /* results that are planned but not stored, and count as the worst score */
+  double cut;        /* 0 in a league */
+  int64_t missing;   /* results that are planned but not stored, and count as the worst score */
+  bool has_duels;    /* a map has two seats */
+  bool has_attempts; /* an entry has played a map and seed more than once */
   char *title;
   bool has_teams; /* which join with tokens, so that it is open until it is closed */
   bool open;      /* otherwise, while results are missing */
@@ -83,6 +97,9 @@ typedef struct Standings {
 
 /* Call standings_free() either way. */
 bool standings_read(Standings *standings, Store *store, Measure measure, Error *error);
+
+/* NULL for an entry that does not count. */
+const Standing *standings_find(const Standings *standings, int64_t id);
 
 /* For the public while the contest is open: maps become "rover 1", "rover 2"..., since a name may
  * be enough to find or generate one, and faults lose their reasons, which may quote one. */

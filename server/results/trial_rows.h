@@ -1,9 +1,12 @@
-/* The SQL on `trials` and `seats` that storing and merging share. */
+/* The SQL on `trials` and `seats` that storing, merging and reading share. */
 #pragma once
 
 #include "server/results/query.h"
 
 #define INSERT_SEAT "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+
+/* Those of the map with this name. */
+#define SELECT_SEEDS "SELECT seed FROM seeds WHERE map_name = ? ORDER BY seed"
 
 /* A condition, and the five arguments that go with it. */
 #define HAS_KEY "map = ?1 AND seed = ?2 AND first_entry = ?3 AND second_entry = ?4 AND attempt = ?5"

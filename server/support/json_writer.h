@@ -15,6 +15,10 @@ static inline void json_end_object(Text *out) {
 static inline void json_end_array(Text *out) {
   text_add_char(out, ']');
 }
+/* Takes back the end of the object that was just written, for more members. */
+static inline void json_reopen_object(Text *out) {
+  text_truncate(out, out->length - 1);
+}
 /* Ends an object that has a line to itself. */
 static inline void json_end_line(Text *out) {
   text_add(out, "}\n");

@@ -104,7 +104,7 @@ TEST(an_entry_sees_nothing_but_its_own) {
                                arena_do("cat s.db.entries/*/*/log").out);
   ck_assert_msg(!strstr(logs, "SAW"), "%.1500s", logs);
   ck_assert_str_eq(arena_query("s.db", "SELECT count(*) FROM results WHERE log LIKE 'looked%'"),
-                   "4");
+                   "5");
   ASSERT_CONTAINS(arena_do("cat s.db.entries/*/*/log").out, "looked");
   ck_assert(access(scratch_path("escaped"), F_OK));
   assert_got_home("./rival.sh");

@@ -16,7 +16,8 @@ TEST(a_name_stays_text_in_the_page_the_csv_and_the_sql) {
   const char *page = fetch_page(host, "/");
   ASSERT_CONTAINS(page, "&#60;script&#62;alert(1)&#60;/script&#62;");
   ASSERT_CONTAINS(page, "<h1>&#60;b&#62;</h1>");
-  ck_assert_ptr_null(strstr(page, "<script"));
+  ck_assert_ptr_null(strstr(strstr(page, "<main>"), "<script"));
+  ck_assert_ptr_null(strstr(strstr(fetch_page(host, "/team?id=1"), "<main>"), "<script"));
   ASSERT_CONTAINS(fetch_page(host, "/standings.csv"), ",\"'=HYPERLINK(\"\"x\"\"),1\",");
   ck_assert_int_eq(shell_stop(host.process, SIGINT).status, 0);
   ck_assert_str_eq(shell_run("syrtis standings --trials %s | wc -l", store_path()).out, "4\n");
@@ -37,6 +38,7 @@ TEST(only_the_organiser_sees_maps_and_the_seed_until_the_round_closes) {
                                "/standings.json",
                                "/standings.jsonl",
                                "/trials",
+                               "/team?id=1",
                                "/maps/1/map.json",
                                "/maps/1/picture.svg",
                                "/organiser//trials",
@@ -90,5 +92,21 @@ TEST(the_json_is_one_document) {
                        .out,
                    "['ares', 'hebe']\n");
   ASSERT_CONTAINS(fetch_page(host, "/standings.jsonl"), standings_with("--json"));
+  stop_host(host);
+}
+
+TEST(a_page_that_has_not_changed_is_not_sent_again) {
+  const char *token = add_team("ares");
+  Hosted host = start_host(solo_map("a"));
+  const char *tag = strstr(fetch_page(host, "/"), "ETag: ") + strlen("ETag: ");
+  const char *ask = formatted(
+      "curl -s -o /dev/null -w '%%{http_code}' -H 'If-None-Match: %.*s' http://127.0.0.1:%d/",
+      (int)strcspn(tag, "\r"), tag, host.page_port);
+  ck_assert_str_eq(shell_run("%s", ask).out, "304");
+  play_as(host, token, "--bot champion");
+  await_page(host, "/", "<td>1 of 1<td>1 of 1");
+  ck_assert_str_eq(shell_run("%s", ask).out, "200");
+  ASSERT_CONTAINS(fetch_page(host, "/team?id=2"), " 404 ");
+  ASSERT_CONTAINS(fetch_page(host, "/team?id=x"), " 404 ");
   stop_host(host);
 }

@@ -1,37 +1,85 @@
 #include "common/base/alloc.h"
-#include "server/results/formats.h"
+#include "server/support/base64.h"
 #include "server/support/embed.h"
 #include "server/web/standings/html.h"
 
 #include <inttypes.h>
-#include <math.h>
+#include <nettle/sha2.h>
 
-EMBED_TEXT(html_report_style, "server/web/standings/report.css");
+EMBED_TEXT(html_style, "server/web/standings/page/style.css");
+EMBED_TEXT(html_live_script, "server/web/standings/page/live.js");
 
-static void add_element(Text *out, const char *open, Span text, const char *close) {
+/* In digits. No screen is wider than the limit, since the type grows with it. */
+enum { WIDTH_STEP = 10, WIDTH_LIMIT = 200 };
+
+void html_add_element(Text *out, const char *open, const char *text, const char *close) {
   text_add(out, open);
-  text_add_markup(out, text);
+  text_add_markup(out, span_of(text));
   text_add(out, close);
 }
 
-void html_begin_page(Text *out, const char *title, int refresh_s) {
+/* By its hash, so that no other script can run. */
+static void allow_live_script(Text *policy) {
+  struct sha256_ctx state;
+  uint8_t hash[SHA256_DIGEST_SIZE];
+  sha256_init(&state);
+  sha256_update(&state, strlen(html_live_script), (const uint8_t *)html_live_script);
+  sha256_digest(&state, sizeof hash, hash);
+  text_add(policy, "; connect-src 'self'; script-src 'sha256-");
+  base64_encode(policy, (Span){(const char *)hash, sizeof hash});
+  text_add_char(policy, '\'');
+}
+
+/* Headings stick to the nearest thing that scrolls, so a table that has room leaves its box. */
+static void add_style(Text *out) {
+  text_format(out, "<style>\n%s", html_style);
+  for (int width = WIDTH_STEP; width <= WIDTH_LIMIT; width += WIDTH_STEP)
+    text_format(
+        out, "@container (min-width: %dch) { .fits-%d { overflow: visible; max-height: none; } }\n",
+        width, width);
+  text_add(out, "</style>\n");
+}
+
+void html_begin_page(Text *out, const char *title, bool is_live) {
   text_add(out, "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-                "<meta name=\"viewport\" content=\"width=device-width\">\n"
+                "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                 "<meta http-equiv=\"Content-Security-Policy\" "
-                "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n");
-  if (refresh_s)
-    text_format(out, "<meta http-equiv=\"refresh\" content=\"%d\">\n", refresh_s);
-  add_element(out, "<title>", span_of(title), "</title>\n");
-  text_format(out, "<style>\n%s</style>\n", html_report_style);
-  add_element(out, "<h1>", span_of(title), "</h1>\n");
+                "content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'");
+  if (is_live)
+    allow_live_script(out);
+  html_add_element(out, "\">\n<link rel=\"icon\" href=\"data:,\">\n<title>", title, "</title>\n");
+  add_style(out);
+  if (is_live)
+    text_format(out,
+                "<script type=\"module\">%s</script>\n<p id=\"offline\" role=\"status\" hidden>"
+                "The host is not answering. These are its last results; trying again.</p>\n",
+                html_live_script);
+  html_add_element(out, "<main>\n<h1>", title, "</h1>\n");
 }
 
 void html_end_page(Text *out) {
-  text_add(out, "</html>\n");
+  text_add(out, "</main>\n</html>\n");
 }
 
-void html_add_text_cell(Text *out, const char *text) {
-  add_element(out, "<td class=\"text\">", span_of(text), "</td>");
+void html_begin_table(Text *out, const char *class_name, size_t width) {
+  text_format(out, "<div tabindex=\"0\" class=\"box fits-%zu\"><table class=\"%s\">\n<thead><tr>",
+              (width + WIDTH_STEP - 1) / WIDTH_STEP * WIDTH_STEP, class_name);
+}
+
+void html_begin_rows(Text *out) {
+  text_add(out, "\n<tbody>");
+}
+
+void html_end_table(Text *out) {
+  text_add(out, "\n</table></div>\n");
+}
+
+void html_begin_entry_row(Text *out, const Standing *entry, const char *link) {
+  text_format(out,
+              "\n<tr%s><td class=\"rank\">%d<th class=\"name\" scope=\"row\"><a dir=\"auto\" "
+              "href=\"%s%" PRId64 "\">",
+              entry->fate == FATE_WINNER ? " class=\"winner\"" : "", entry->rank, link, entry->id);
+  html_add_element(out, "", entry->name, "</a>");
 }
 
 Span html_public_reason(const char *reason) {
@@ -41,116 +89,4 @@ Span html_public_reason(const char *reason) {
     if (!strncmp(reason, builds[i], strlen(builds[i])))
       return (Span){reason, (size_t)(output - reason)};
   return span_of(reason);
-}
-
-static void add_rank_scale(Text *out, const Standing *standing, size_t field) {
-  double step = 100 / (double)field;
-  text_format(out,
-              "<td><div class=\"scale\"><i style=\"left:%.2f%%;width:%.2f%%\"></i>"
-              "<b style=\"left:%.2f%%;width:%.2f%%\"></b></div>",
-              (standing->best_rank - 1) * step,
-              (standing->worst_rank - standing->best_rank + 1) * step, (standing->rank - 1) * step,
-              step);
-}
-
-static void add_ranks(Text *out, const Standings *standings) {
-  text_format(
-      out,
-      "<h2>Ranks</h2>\n<p class=\"note\">Lower scores are better. An entry's interval "
-      "leaves out the ranks of rivals that are clearly better or worse.</p>\n"
-      "<div class=\"wide\"><table>\n<tr><th>Rank<th class=\"text\">Bot<th>Score<th>Gap to the one "
-      "above"
-      "%s<th colspan=\"2\" class=\"text\">95 %% interval of the rank<th>Trials<th>Runs succeeded\n",
-      standings->cut ? "<th>Heat" : "");
-  for (size_t i = 0; i < standings->count; i++) {
-    const Standing *each = &standings->entries[i];
-    text_format(out, "<tr><td>%d", each->rank);
-    html_add_text_cell(out, each->name);
-    text_add(out, "<td>");
-    text_add_decimal(out, each->score, SCORE_DECIMALS);
-    text_add(out, "<td class=\"absent\">");
-    if (isfinite(each->gap))
-      text_add_decimal(out, each->gap, SCORE_DECIMALS);
-    if (isfinite(each->margin)) {
-      text_add(out, " &plusmn; ");
-      text_add_decimal(out, each->margin, each->margin < 100);
-    }
-    if (standings->cut)
-      text_format(out, "<td>%zu", each->maps);
-    text_add(out, "<td>");
-    standings_add_rank_interval(out, each);
-    add_rank_scale(out, each, standings->count);
-    text_format(out, "<td>%" PRId64 " of %" PRId64 "<td>%" PRId64 " of %" PRId64 "\n", each->played,
-                each->planned, each->successes, each->runs);
-  }
-  text_add(out, "</table></div>\n");
-}
-
-static void add_map_row(Text *out, const Standings *standings, const Standing *each,
-                        const double *best) {
-  text_add(out, "<tr>");
-  html_add_text_cell(out, each->name);
-  for (size_t map = 0; map < standings->map_count; map++) {
-    const MapScore *cell = &each->by_map[map];
-    if (cell->played) {
-      text_add(out, cell->score == best[map] ? "<td class=\"best\">" : "<td>");
-      text_add_decimal(out, cell->score, SCORE_DECIMALS);
-    } else {
-      text_add(out, "<td class=\"absent\">&ndash;");
-    }
-  }
-  text_add_char(out, '\n');
-}
-
-static void add_maps(Text *out, const Standings *standings) {
-  double *best = NEW(double, standings->map_count);
-  text_add(out, "<h2>Results by map</h2>\n<div class=\"wide\"><table>\n<tr><th class=\"text\">Bot");
-  for (size_t map = 0; map < standings->map_count; map++) {
-    add_element(out, "<th>", span_of(standings->maps[map].name), "");
-    best[map] = INFINITY;
-    for (size_t i = 0; i < standings->count; i++)
-      if (standings->entries[i].by_map[map].played)
-        best[map] = fmin(best[map], standings->entries[i].by_map[map].score);
-  }
-  text_add_char(out, '\n');
-  for (size_t i = 0; i < standings->count; i++)
-    add_map_row(out, standings, &standings->entries[i], best);
-  text_add(out, "</table></div>\n");
-  free(best);
-}
-
-static void add_failures(Text *out, const Standings *standings) {
-  Text rows = {0};
-  for (size_t i = 0; i < standings->count; i++) {
-    const Standing *each = &standings->entries[i];
-    if (!each->cause_count)
-      continue;
-    Text causes = {0};
-    standings_add_causes(&causes, each);
-    text_add(&rows, "<tr>");
-    html_add_text_cell(&rows, each->name);
-    html_add_text_cell(&rows, causes.data);
-    add_element(&rows, "<td class=\"text\">", html_public_reason(each->fault ? each->fault : ""),
-                "</td>");
-    text_add_char(&rows, '\n');
-    text_free(&causes);
-  }
-  if (rows.length)
-    text_format(out,
-                "<h2>Causes of failure</h2>\n<table>\n<tr><th class=\"text\">Bot"
-                "<th class=\"text\">Failed runs<th class=\"text\">First fault\n%s</table>\n",
-                rows.data);
-  text_free(&rows);
-}
-
-void html_add_standings(Text *out, const Standings *standings) {
-  Text notes = {0};
-  standings_add_notes(&notes, standings);
-  Span rest = text_span(&notes);
-  for (Span line; span_line(&rest, &line);)
-    add_element(out, "<p>", line, "</p>\n");
-  text_free(&notes);
-  add_ranks(out, standings);
-  add_maps(out, standings);
-  add_failures(out, standings);
 }

@@ -1,11 +1,12 @@
 #include "server/web/standings/report.h"
 
 #include "common/base/alloc.h"
-#include "server/results/rows.h"
 #include "server/support/file.h"
 #include "server/support/fingerprint.h"
 #include "server/support/paths.h"
 #include "server/web/standings/html.h"
+#include "server/web/standings/overview.h"
+#include "server/web/standings/trial_table.h"
 #include "server/web/viewer/page.h"
 
 #include <ctype.h>
@@ -14,8 +15,10 @@
 #include <stdio.h>
 #include <unistd.h>
 
-/* A crash on each of a thousand seeds is told well enough by the first few logs. */
-enum { LOGS_FOR_AN_ENTRY = 10, FOLDER_NAME_LIMIT = 120 };
+enum { FOLDER_NAME_LIMIT = 120 };
+
+/* With an entry's id, the anchor of its trials. */
+#define TRIALS_ANCHOR "trials-"
 
 /* How the runs of a seat start whose opponent never began to play. */
 #define UNPLAYED_WALKOVER "[{\"outcome\":\"" OUTCOME_WALKOVER "\",\"success\":true,\"time_ms\":0,"
@@ -28,26 +31,15 @@ typedef struct Site {
 
 /* An entry's trials. */
 typedef struct Section {
-  const char *name;
-  Text rows;
-  int64_t count, logs;
+  TrialTable table;
   Site own; /* for its private report */
 } Section;
 
 typedef struct Report {
   const Standings *standings;
-  Section *sections; /* by name */
+  Section *sections; /* in the order of the standings */
   Site *shared;      /* NULL where each entry gets a private report */
 } Report;
-
-static int by_name(const void *a, const void *b) {
-  return strcmp(((const Section *)a)->name, ((const Section *)b)->name);
-}
-
-static Section *find_section(const Report *report, const char *name) {
-  return bsearch(&(Section){.name = name}, report->sections, report->standings->count,
-                 sizeof(Section), by_name);
-}
 
 static void add_file_link(const char *path, Text *out) {
   text_add(out, "<a href=\"file://");
@@ -79,75 +71,50 @@ static bool add_page_link(Site *site, const ResultLine *result, Text *out, Error
   return ok;
 }
 
-static bool add_trial(void *context, const ResultLine *result, Error *error) {
+static bool add_trial(void *context, const StoredResult *result, Error *error) {
   const Report *report = context;
-  Section *section = find_section(report, result->bot);
-  if (!section || (report->shared && !result->recording && !result->fault))
-    return true;
-  Text *out = &section->rows;
-  section->count++;
-  text_add(out, "<tr><td class=\"text\">");
-  text_add_markup(out, span_of(result->map));
-  if (result->opponent) {
-    text_format(out, ", %s against ", result->seat ? "second" : "first");
-    text_add_markup(out, span_of(result->opponent));
-  }
-  if (report->standings->concealed)
-    text_add(out, "<td class=\"absent\">&ndash;<td>");
-  else
-    text_format(out, "<td>%" PRIu64 "<td>", result->seed);
-  text_add_decimal(out, result->score, SCORE_DECIMALS);
-  text_add(out, "<td class=\"text\">");
-  const char *cause = result->fault ? result->fault : result->failures;
-  text_add_markup(out, report->shared ? html_public_reason(cause) : span_of(cause));
-  if (!report->shared && result->log && section->logs++ < LOGS_FOR_AN_ENTRY) {
-    text_add(out, "<details open><summary>The end of its output</summary><pre>");
-    text_add_markup(out, span_of(result->log));
-    text_add(out, "</pre></details>");
-  }
-  text_add(out, "<td>");
-  Site *site = report->shared ? report->shared : &section->own;
+  const ResultLine *line = &result->line;
+  Section *section = &report->sections[result->standing - report->standings->entries];
   /* Where an entry could not be installed there is nothing to watch, and the recording has the
    * reason. */
-  bool linked = result->recording && !strstr(result->failures, FAULT_NOT_INSTALLED) &&
-                !strstr(result->runs_json, UNPLAYED_WALKOVER);
-  bool ok = !linked || !site->folder || add_page_link(site, result, out, error);
-  if (linked && !site->folder)
-    add_file_link(result->recording, out);
-  text_add_char(out, '\n');
-  return ok;
+  if (!trial_table_add_row(&section->table, result) || !line->recording ||
+      strstr(line->failures, FAULT_NOT_INSTALLED) || strstr(line->runs_json, UNPLAYED_WALKOVER))
+    return true;
+  Site *site = report->shared ? report->shared : &section->own;
+  if (site->folder)
+    return add_page_link(site, line, &section->table.rows, error);
+  add_file_link(line->recording, &section->table.rows);
+  return true;
 }
 
-static void add_trial_table(Text *out, const Section *section) {
-  text_add(out,
-           "<table>\n<tr><th class=\"text\">Map<th>Seed<th>Score<th class=\"text\">Failures<th>\n");
-  text_add_span(out, text_span(&section->rows));
-  text_add(out, "</table>");
-}
-
+/* A link to an anchor inside a closed <details> opens it. */
 static void add_sections(Text *out, const Report *report) {
-  const char *heading = "<h2>Recordings and faults</h2>\n";
+  text_add(out, "<section id=\"trials\">\n<h2>Each bot's trials</h2>\n");
   for (size_t i = 0; i < report->standings->count; i++) {
-    const Section *section = find_section(report, report->standings->entries[i].name);
-    if (!section->count)
-      continue;
-    text_format(out, "%s<details><summary>", heading);
-    heading = "";
-    text_add_markup(out, span_of(section->name));
-    text_format(out, " <span class=\"note\">(%" PRId64 ")</span></summary>\n", section->count);
-    add_trial_table(out, section);
-    text_add(out, "</details>\n");
+    const Standing *entry = &report->standings->entries[i];
+    const TrialTable *table = &report->sections[i].table;
+    html_add_element(out, "<details><summary><bdi>", entry->name, "</bdi>");
+    text_format(out,
+                " <span class=\"note\">(%" PRId64 ")</span></summary>\n<div id=\"" TRIALS_ANCHOR
+                "%" PRId64 "\">",
+                table->count, entry->id);
+    trial_table_add(out, table);
+    text_add(out, "</div></details>\n");
   }
+  text_add(out, "</section>\n");
 }
 
 static void begin_page(Text *out, const Standings *standings) {
-  html_begin_page(out, standings->title, 0);
-  text_add(out, "<p class=\"note\">");
-  text_add_markup(out, text_span(&standings->rules));
-  text_add(out, "</p>\n");
+  html_begin_page(out, standings->title, false);
   if (standings->concealed)
     text_add(out, "<p>Maps, seeds, recordings and the reasons for faults are secret until the "
                   "contest is over.</p>\n");
+}
+
+static void end_page(Text *out, const Standings *standings) {
+  html_add_element(out, "<footer class=\"note\">Rules: ", text_string(&standings->rules),
+                   "</footer>\n");
+  html_end_page(out);
 }
 
 static bool is_trial_page(const char *name) {
@@ -183,14 +150,16 @@ static void free_site(Site *site) {
 static Report start_report(const Standings *standings, Site *shared) {
   Report report = {standings, NEW(Section, standings->count), shared};
   for (size_t i = 0; i < standings->count; i++)
-    report.sections[i].name = standings->entries[i].name;
-  qsort(report.sections, standings->count, sizeof(Section), by_name);
+    report.sections[i].table =
+        (TrialTable){.standings = standings,
+                     .is_private = !shared,
+                     .limit = shared ? TRIAL_ROW_LIMIT / (int64_t)standings->count : INT64_MAX};
   return report;
 }
 
 static void free_report(Report *report) {
   for (size_t i = 0; i < report->standings->count; i++) {
-    text_free(&report->sections[i].rows);
+    trial_table_free(&report->sections[i].table);
     free_site(&report->sections[i].own);
   }
   free(report->sections);
@@ -199,11 +168,11 @@ static void free_report(Report *report) {
 static bool add_public_page(Text *out, const Standings *standings, Store *store, Site *site,
                             Error *error) {
   Report report = start_report(standings, site);
-  bool ok = store_visit_results(store, standings, add_trial, &report, error);
   begin_page(out, standings);
-  html_add_standings(out, standings);
+  bool ok = overview_add(out, standings, store, "#" TRIALS_ANCHOR, error) &&
+            store_visit_results(store, standings, NULL, add_trial, &report, error);
   add_sections(out, &report);
-  html_end_page(out);
+  end_page(out, standings);
   free_report(&report);
   return ok;
 }
@@ -243,16 +212,8 @@ static bool write_private_page(const Standings *standings, const Standing *entry
                                Error *error) {
   Text page = {0};
   begin_page(&page, standings);
-  text_add(&page, "<h2>");
-  text_add_markup(&page, span_of(entry->name));
-  text_format(&page, "</h2>\n<p>Rank %d of %zu, with a score of ", entry->rank, standings->count);
-  text_add_decimal(&page, entry->score, SCORE_DECIMALS);
-  text_format(&page,
-              "; lower is better. Trials: %" PRId64 " of %" PRId64 ". Runs that succeeded: %" PRId64
-              " of %" PRId64 ".</p>\n",
-              entry->played, entry->planned, entry->successes, entry->runs);
-  add_trial_table(&page, section);
-  html_end_page(&page);
+  trial_table_add_with_heading(&page, &section->table, entry);
+  end_page(&page, standings);
   bool ok = finish_site(&section->own, &page, error);
   text_free(&page);
   return ok;
@@ -262,12 +223,12 @@ bool report_write_for_entries(const char *folder, const Standings *standings, St
                               Error *error) {
   Report report = start_report(standings, NULL);
   bool ok = file_make_folder(folder, error);
-  for (Section *each = report.sections; ok && each < report.sections + standings->count; each++)
-    ok = file_make_folder(each->own.folder = entry_folder(folder, each->name), error);
-  ok = ok && store_visit_results(store, standings, add_trial, &report, error);
-  for (const Standing *each = standings->entries;
-       ok && each < standings->entries + standings->count; each++)
-    ok = write_private_page(standings, each, find_section(&report, each->name), error);
+  for (size_t i = 0; ok && i < standings->count; i++)
+    ok = file_make_folder(
+        report.sections[i].own.folder = entry_folder(folder, standings->entries[i].name), error);
+  ok = ok && store_visit_results(store, standings, NULL, add_trial, &report, error);
+  for (size_t i = 0; ok && i < standings->count; i++)
+    ok = write_private_page(standings, &standings->entries[i], &report.sections[i], error);
   free_report(&report);
   return ok;
 }

@@ -4,7 +4,7 @@
 
 #include "server/results/standings.h"
 
-/* One page: the standings, and each entry's recorded or faulty trials. It links to the recordings
+/* One page: the standings, and each entry's trials. It links to the recordings
  * where they lie. */
 bool report_add_html(Text *out, const Standings *standings, Store *store, Error *error);
 
