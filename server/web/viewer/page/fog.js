@@ -1,5 +1,6 @@
 // Dims the ground that no revealing shape has covered yet.
 
+import { Watch } from "viewer/dom.js";
 import { createContext, paintImage, trace } from "viewer/paint.js";
 import { indexAt } from "viewer/run.js";
 
@@ -24,12 +25,17 @@ function newShapes({ shapes, origins }) {
 
 /** The fog of one run. It keeps copies along the way, so that a seek repaints little. */
 export class Fog {
+  /** Opaque where this run has seen. Painting over is several times quicker than erasing. */
   #mask;
+  /** The dimming when the run starts, and as it is now. */
+  #start;
+  #dimming;
   /** How many of the run's frames the mask has taken in. */
   #taken = 0;
   /** @type {HTMLCanvasElement[]} the nth has taken n * spacing frames */
   #checkpoints = [];
-  #spacing = 128;
+  #spacing = 256;
+  #dimmingWatch = new Watch();
   #cell;
   #stage;
 
@@ -49,13 +55,14 @@ export class Fog {
     const index = recording.runs.indexOf(run);
     for (const earlier of recording.runs.slice(Math.max(0, index - REMEMBERED_RUNS), index))
       this.#cover(remembered, earlier.frames.flatMap(newShapes));
-    this.#mask.fillStyle = recording.setting.background;
-    this.#mask.globalAlpha = DIMMING;
-    this.#mask.fillRect(0, 0, width, height);
-    this.#mask.globalCompositeOperation = "destination-out";
-    this.#mask.globalAlpha = REMEMBERED_SHARE;
-    this.#mask.drawImage(remembered.canvas, 0, 0);
-    this.#mask.globalAlpha = 1;
+    this.#dimming = createContext(width, height);
+    this.#start = createContext(width, height);
+    this.#start.fillStyle = recording.setting.background;
+    this.#start.globalAlpha = DIMMING;
+    this.#start.fillRect(0, 0, width, height);
+    this.#start.globalCompositeOperation = "destination-out";
+    this.#start.globalAlpha = REMEMBERED_SHARE;
+    this.#start.drawImage(remembered.canvas, 0, 0);
     this.#cover(this.#mask, recording.backdrop ?? []);
     this.#keepCheckpoint();
   }
@@ -93,7 +100,7 @@ export class Fog {
     if (count < this.#taken || nearest * this.#spacing > this.#taken) {
       this.#mask.globalCompositeOperation = "copy";
       this.#mask.drawImage(this.#checkpoints[nearest], 0, 0);
-      this.#mask.globalCompositeOperation = "destination-out";
+      this.#mask.globalCompositeOperation = "source-over";
       this.#taken = nearest * this.#spacing;
     }
     while (this.#taken < count) {
@@ -116,7 +123,14 @@ export class Fog {
    * @param {number} time
    */
   paint(easel, time) {
-    this.#take(indexAt(this.run.frames, time) + 1);
-    paintImage(easel, this.#mask.canvas, this.#stage[0], this.#stage[1], this.#cell);
+    const count = indexAt(this.run.frames, time) + 1;
+    if (this.#dimmingWatch.changed(count)) {
+      this.#take(count);
+      this.#dimming.globalCompositeOperation = "copy";
+      this.#dimming.drawImage(this.#start.canvas, 0, 0);
+      this.#dimming.globalCompositeOperation = "destination-out";
+      this.#dimming.drawImage(this.#mask.canvas, 0, 0);
+    }
+    paintImage(easel, this.#dimming.canvas, this.#stage[0], this.#stage[1], this.#cell);
   }
 }

@@ -89,7 +89,7 @@ export class Overlay {
       header.lockstep ? "lockstep" : "real time",
       ...(header.latency_ms ? [`latency ${header.latency_ms} ms`] : []),
     ];
-    byId("tidings").classList.toggle("beside-board", header.turn_based);
+    document.body.classList.toggle("board-game", header.turn_based);
     setText(byId("title"), header.map);
     setText(byId("facts"), facts.join(" · "));
     document.title = `${header.map} · ${header.bots.join(" v ")} · Syrtis`;

@@ -107,8 +107,8 @@ export class SeatBar {
     setText(this.#moveOn, this.#heldResult ? "Next run" : "Back to the game");
     this.#box.hidden = !driving;
     if (!seated) this.#box.value = "";
-    const kind = shown?.listing.header.turn_based ? "Click a move, or type it" : "Type any command";
-    this.#box.placeholder = `${kind} and press Enter`;
+    const turnBased = shown?.listing.header.turn_based;
+    this.#box.placeholder = turnBased ? "Click a move, or type it" : "Type a command";
     const keys = driving ? shown?.recording.setting.keys : undefined;
     if (this.#keysWatch.changed(keys))
       byId("keys").replaceChildren(...(keys ?? []).map((binding) => this.#keyButton(binding)));
