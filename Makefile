@@ -31,7 +31,7 @@ $(BUILD)/syrtis: $(call objects,server/main.c) $(SERVER) $(COMMON)
 	$(LINK) -o $@ $^ $(SERVER_LIBS)
 
 $(BUILD)/syrtis-bot: $(call objects,client/main.c) $(CLIENT) $(COMMON)
-	$(LINK) -o $@ $^ $(COMMON_LIBS)
+	$(LINK) -o $@ $^ -lutf8proc $(COMMON_LIBS)
 
 $(BUILD)/syrtis-init: $(call objects,server/process/init/main.c)
 	$(LINK) -o $@ $^
@@ -48,7 +48,7 @@ kits = $(call list,$(filter $(GAMES),$(basename $(notdir $(wildcard client/kits/
 ALL_LISTS := -DGAME_LIST=$(call list,$(GAMES)) \
   -DBOT_LIST=$(call list,$(call folders,client/bots/*/bots.c)) \
   -DC_KITS=$(call kits,c) -DPYTHON_KITS=$(call kits,python) -DJS_KITS=$(call kits,javascript) \
-  -DRUST_KITS=$(call kits,rust) -DJAVA_KITS=$(call kits,java) \
+  -DRUST_KITS=$(call kits,rust) -DJAVA_KITS=$(call kits,java) -DDEJA_KITS=$(call kits,deja) \
   -DADAPTER_LIST=$(call list,$(call folders,server/library/games/*/adapter.c)) \
   -DCOMMAND_LIST=$(call list,$(basename $(notdir $(wildcard server/cli/*_command.c))))
 LISTING := $(call objects,server/games/games.c server/cli/commands.c client/runtime/roster.c \

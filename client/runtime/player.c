@@ -24,7 +24,9 @@ static bool begin(Player *player, Span message, Error *error) {
   if (!player->strategy &&
       !(player->strategy = roster_strategy(player->game, player->strategy_name, error)))
     return false;
-  player->bot = player->strategy->create();
+  player->link.turn_based = player->game->turn_based;
+  if (!player->bot)
+    player->bot = player->strategy->create();
   return true;
 }
 
@@ -48,7 +50,7 @@ static bool handle(Player *player, Span message, Span later, Error *error) {
     text_free(&reason);
     return false;
   }
-  if (!player->bot) {
+  if (!player->game) {
     if (!begin(player, message, error))
       return false;
     if (kind == 'G')

@@ -8,7 +8,7 @@ typedef struct Player {
   Link link; /* the caller sets `drawing`, `seed` and `effort`, and sends and empties `out` */
   const GameBots *game;
   const Strategy *strategy; /* found by its name, unless the caller sets it */
-  void *bot;
+  void *bot;                /* made by the strategy, unless the caller hands one over */
   Text unfinished;
   char last_kind; /* the first letter of the last message */
 } Player;

@@ -34,7 +34,7 @@ static int try_addresses(const struct addrinfo *address, double silence_s) {
   return -1;
 }
 
-static int connect_to(const char *host, const char *port, Patience patience, Error *error) {
+int socket_connect(const char *host, const char *port, Patience patience, Error *error) {
   struct addrinfo *addresses = NULL;
   int status = getaddrinfo(host, port, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &addresses);
   if (status) {
@@ -68,7 +68,7 @@ static bool send_reply(int fd, Text *out, Error *error) {
   return true;
 }
 
-static bool play(int fd, double silence_s, Player *player, Error *error) {
+bool socket_play(int fd, double silence_s, Player *player, Error *error) {
   char block[1 << 16];
   for (bool heard = false;;) {
     ssize_t length = recv(fd, block, sizeof block, 0);
@@ -85,17 +85,7 @@ static bool play(int fd, double silence_s, Player *player, Error *error) {
     } else if (!length || errno != EINTR) {
       return player_between_runs(player) ||
              FAIL(error, "the server closed the connection %s",
-                  player->strategy ? "in the middle of the trial" : "without starting a trial");
+                  player->game ? "in the middle of the trial" : "without starting a trial");
     }
   }
-}
-
-bool socket_play(const char *host, const char *port, Patience patience, Player *player,
-                 Error *error) {
-  int fd = connect_to(host, port, patience, error);
-  if (fd < 0)
-    return false;
-  bool ok = play(fd, patience.silence_s, player, error);
-  close(fd);
-  return ok;
 }

@@ -8,6 +8,8 @@ typedef struct Patience {
   double silence_s; /* for one that stalls once the trial has begun; 0 waits for ever */
 } Patience;
 
-/* Connects, and plays until the server closes the connection after a run's end. */
-bool socket_play(const char *host, const char *port, Patience patience, Player *player,
-                 Error *error);
+/* Gives the descriptor, or -1. */
+int socket_connect(const char *host, const char *port, Patience patience, Error *error);
+
+/* Plays until the server closes the connection after a run's end. */
+bool socket_play(int fd, double silence_s, Player *player, Error *error);

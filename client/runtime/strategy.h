@@ -8,7 +8,7 @@
 
 /* The connection, as a bot sees it while it handles one message. */
 typedef struct Link {
-  bool lockstep;
+  bool lockstep, turn_based;
   bool drawing;  /* someone wants to see `D` messages */
   bool prompt;   /* this message is a regular `T`; `ok;` is added for the bot where it is owed */
   bool behind;   /* a newer `T` has already arrived: learn from this one, but skip the thinking */
