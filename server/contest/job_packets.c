@@ -50,6 +50,7 @@ static void bot_packet(Packet *packet, Bot *bot) {
   packet_string(packet, (const char **)&bot->command);
   packet_string(packet, (const char **)&bot->refusal);
   PACKET_VALUE(packet, bot->built_in);
+  PACKET_VALUE(packet, bot->is_script);
   PACKET_VALUE(packet, bot->sandbox.count);
   if (!packet->out)
     bot->sandbox.items = NEW(const char *, bot->sandbox.count);

@@ -279,6 +279,7 @@ bool running_job_launch(RunningJob *running, Error *error) {
   for (int seat = 0; seat < running->seats; seat++) {
     const Bot *bot = running->job.bots[seat];
     Player *player = &running->players[seat];
+    launch.script_seed = script_seed(running->job.setup.seed, seat);
     if (bot && !bot->refusal &&
         !(player->process = bot_launch(running->loop, bot, &launch, &hooks, player, error)))
       return false;

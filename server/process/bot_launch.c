@@ -9,6 +9,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <math.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -28,6 +29,7 @@ struct RunningBot {
   Connection *translated; /* the arena's end of `relay`, until it is handed over */
   Relay *relay;
   RelayRoute route;
+  bool is_script;
   double grace_s;
   Alarm review;
   BotExit exit;
@@ -82,6 +84,8 @@ static void on_process_exit(void *context, BotExit exit) {
   running->exit.report = exit.report;
   running->exit.unreported = exit.unreported;
   running->exit.log = exit.log;
+  if (running->is_script)
+    script_read_failure(&running->exit);
   if (running->relay)
     relay_note_bot_gone(running->relay);
   alarm_set(running->loop, &running->review, 0);
@@ -94,6 +98,8 @@ void bot_stop(RunningBot *running, double grace_s) {
 }
 
 Activity bot_activity(RunningBot *running) {
+  if (running->process && running->is_script)
+    return script_activity;
   return running->process ? bot_process_activity(running->process) : (Activity){0};
 }
 
@@ -173,6 +179,8 @@ static Strings command_line(const RunningBot *running, const Bot *bot, const Lau
   const char *host = options->host ? options->host : LOOPBACK;
   Text command = {0};
   bot_add_command(bot, &command);
+  if (bot->is_script)
+    text_format(&command, " --seed %" PRIu64, options->script_seed);
   if (running->listener)
     text_format(&command, " %s %d", host, listener_port(running->listener));
   else if (running->carrier)
@@ -200,7 +208,7 @@ static Strings command_line(const RunningBot *running, const Bot *bot, const Lau
 
 static bool await_connection(RunningBot *running, const Bot *bot, const LaunchOptions *options,
                              Launch *launch, Error *error) {
-  if (options->stdio && !bot->built_in)
+  if (options->stdio && !bot->built_in && !bot->is_script)
     return await_on_pipes(running, options, launch, error);
   if (bot->sandbox.count)
     return await_from_sandbox(running, launch, error);
@@ -212,6 +220,7 @@ RunningBot *bot_launch(EventLoop *loop, const Bot *bot, const LaunchOptions *opt
                        const LaunchHooks *hooks, void *context, Error *error) {
   RunningBot *running = NEW(RunningBot, 1);
   *running = (RunningBot){.loop = loop,
+                          .is_script = bot->is_script,
                           .grace_s = INFINITY,
                           .review = {.ring = review, .context = running},
                           .hooks = hooks,
@@ -221,6 +230,8 @@ RunningBot *bot_launch(EventLoop *loop, const Bot *bot, const LaunchOptions *opt
                    .drawing = options->drawing,
                    .on_terminal = options->on_terminal,
                    .keeps_stdout = options->keeps_stdout};
+  if (bot->is_script)
+    launch.limits.cpu_s = 0;
   if (await_connection(running, bot, options, &launch, error)) {
     Strings words = command_line(running, bot, options, &launch);
     launch.argv = (const char *const *)words.items;

@@ -4,12 +4,14 @@
 
 #include "server/process/bot_process.h"
 #include "server/process/bots.h"
+#include "server/process/script_bot.h"
 
 typedef struct LaunchOptions {
   ProcessLimits limits;
   double start_s;    /* its allowance for starting */
   const char *stdio; /* the dialect in which a command talks on stdin and stdout, or NULL */
   const char *host;  /* the name that it is told for 127.0.0.1, or NULL */
+  uint64_t script_seed;
   bool drawing, on_terminal, keeps_stdout; /* as in a Launch */
 } LaunchOptions;
 

@@ -102,6 +102,8 @@ void bot_exit_describe(const BotExit *exit, Text *out) {
   int killer = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status) - SHELL_SIGNAL_BASE;
   if (exit->unreported)
     text_add(out, "lost the process that watched over it");
+  else if (exit->failure.message[0])
+    text_format(out, "stopped at %s", exit->failure.message);
   else if (exit->report.limit[0])
     text_add(out, exit->report.limit);
   else if (exit->complaint.message[0])

@@ -13,6 +13,7 @@ typedef struct BotExit {
   bool unreported; /* the keeper could not start the bot, or was itself killed */
   bool silent;     /* it talks on stdin and stdout, and never wrote there */
   Error complaint; /* about what it wrote there, or empty */
+  Error failure;   /* where and why a script stopped, or empty */
   Text log;        /* the end of its stdout and stderr */
 } BotExit;
 

@@ -10,6 +10,7 @@ typedef struct Bot {
   bool submitted; /* `command` is the path of what someone handed in, and is never run as it is */
   /* Set once it is ready as an entry; otherwise zero. */
   StringList sandbox; /* borrowed: the command line that confines it */
+  bool is_script;     /* syrtis-bot plays it, and holds it to a budget in place of a clock */
   char *refusal;      /* why it cannot be started at all */
 } Bot;
 

@@ -11,6 +11,7 @@ static const Language languages[] = {
     {".py", "python3", "", false, false},
     {".js", "node", "", false, false},
     {".c", "cc", "-O2 -o \"$2\" -x c \"$1\" -lm -pthread", true, false},
+    {".deja", "syrtis-bot", "--script", false, true},
 };
 
 const Language *language_of(const char *path) {

@@ -179,6 +179,7 @@ static void point_bot_at_copy(Preparation *work, const char *program, const char
   }
   free(entry->bot->command);
   entry->bot->command = start.data;
+  entry->bot->is_script = language_of(program) && language_of(program)->is_ours;
 }
 
 static bool load(Preparation *work, const char *files) {

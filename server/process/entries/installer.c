@@ -52,6 +52,7 @@ static void owned_packet(Packet *packet, char **string) {
 static void entry_packet(Packet *packet, Entry *entry) {
   PACKET_VALUE(packet, entry->stage);
   PACKET_VALUE(packet, entry->fingerprint);
+  PACKET_VALUE(packet, entry->bot->is_script);
   char **strings[] = {&entry->bot->command, &entry->bot->refusal, &entry->summary, &entry->note,
                       &entry->log_path};
   for (size_t i = 0; i < COUNT_OF(strings); i++)
