@@ -9,7 +9,7 @@ typedef struct Settings {
 
 static const Option options[] = {
     {"lang", 0, OPTION_STRING, offsetof(Settings, language), "LANGUAGE",
-     "c, python (the default), javascript; for rover and rally also rust, java", 0, 0},
+     "c, python (default), javascript; for some games also rust, java, deja", 0, 0},
     {"game", 0, OPTION_STRING, offsetof(Settings, game), "GAME",
      "the game that it plays (default: rover)", 0, 0},
     {0},
@@ -51,7 +51,7 @@ const Command new_bot_command = {
     .name = "new-bot",
     .operands = "FOLDER",
     .summary = "Write a small bot that already plays, to start your own from.",
-    .details = "FOLDER/run starts the bot. No file that is already there is overwritten.",
+    .details = "FOLDER is then an entry. No file that is already there is overwritten.",
     .examples = "syrtis new-bot --lang python --game rover mybot\n"
                 "syrtis new-bot --lang c --game lander rocket",
     .groups = {{options, 0}},

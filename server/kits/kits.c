@@ -26,7 +26,7 @@ void kit_add_first_map(const Game *game, Text *out) {
 }
 
 static void add_readme(const KitLanguage *language, const Game *game, Text *out) {
-  Span rest = span_of(kit_readme);
+  Span rest = span_of(language->readme);
   for (Span plain, key; span_cut(&rest, '{', &plain) && span_cut(&rest, '}', &key);) {
     text_add_span(out, plain);
     if (span_is(key, "map"))
@@ -80,15 +80,20 @@ static bool write_all(const char *folder, const KitFile *files, size_t count, Er
   return ok;
 }
 
-bool kit_gather(Kit *kit, const KitLanguage *language, const Game *game, Error *error) {
+const char *kit_bot_text(const KitLanguage *language, const Game *game) {
   const KitBot *bot = language->bots;
   while (bot->game && strcmp(bot->game, game->name) != 0)
     bot++;
-  if (!bot->game)
+  return bot->text;
+}
+
+bool kit_gather(Kit *kit, const KitLanguage *language, const Game *game, Error *error) {
+  const char *bot = kit_bot_text(language, game);
+  if (!bot)
     return FAIL(error, "there is no %s kit for %s", language->name, game->name);
   Text readme = {0};
   add_readme(language, game, &readme);
-  *kit = (Kit){.files = {{language->bot_path, bot->text, false}, {"README.md", readme.data, false}},
+  *kit = (Kit){.files = {{language->bot_path, bot, false}, {"README.md", readme.data, false}},
                .count = 2,
                .readme = readme};
   for (size_t i = 0; i < KIT_FILE_LIMIT && language->files[i].path; i++)

@@ -21,16 +21,17 @@ typedef struct KitLanguage {
   const char *bot_path;
   const KitBot *bots;            /* ends with a row of zeros */
   KitFile files[KIT_FILE_LIMIT]; /* the same for every game, the connection first */
+  const char *readme;            /* with {game}, {map}, {bot} and {connection} to fill in */
 } KitLanguage;
 
 /* Ends with a row of zeros. */
 extern const KitLanguage kit_languages[];
 
-/* With {game}, {map}, {bot} and {connection} to fill in. */
-extern const char *const kit_readme;
-
 /* NULL on failure; the error lists the names there are. */
 const KitLanguage *kit_language_named(const char *name, Error *error);
+
+/* The text of the bot itself, or NULL if the language has no kit for the game. */
+const char *kit_bot_text(const KitLanguage *language, const Game *game);
 
 /* All of a kit's files. */
 typedef struct Kit {

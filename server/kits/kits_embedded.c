@@ -36,7 +36,15 @@ JAVA_KITS
 static const KitBot java_bots[] = {JAVA_KITS{0}};
 #undef X
 
-EMBED_TEXT(kit_readme_text, "client/kits/README.md.in");
+#define X(game) EMBED_TEXT(kit_deja_##game, "client/kits/deja/" #game ".deja");
+DEJA_KITS
+#undef X
+#define X(game) {#game, kit_deja_##game},
+static const KitBot deja_bots[] = {DEJA_KITS{0}};
+#undef X
+
+EMBED_TEXT(kit_readme, "client/kits/README.md.in");
+EMBED_TEXT(kit_deja_readme, "client/kits/deja/README.md.in");
 EMBED_TEXT(kit_c_connection, "client/kits/c/connection.c");
 EMBED_TEXT(kit_c_header, "client/kits/c/connection.h");
 EMBED_TEXT(kit_c_makefile, "client/kits/c/Makefile");
@@ -53,8 +61,6 @@ EMBED_TEXT(kit_java_connection, "client/kits/java/Connection.java");
 EMBED_TEXT(kit_java_makefile, "client/kits/java/Makefile");
 EMBED_TEXT(kit_java_run, "client/kits/java/run");
 
-const char *const kit_readme = kit_readme_text;
-
 const KitLanguage kit_languages[] = {
     {"c",
      "bot.c",
@@ -63,28 +69,34 @@ const KitLanguage kit_languages[] = {
       {"connection.h", kit_c_header, false},
       {"Makefile", kit_c_makefile, false},
       {"run", kit_c_run, true},
-      {"bin/install", kit_c_install, true}}},
+      {"bin/install", kit_c_install, true}},
+     kit_readme},
     {"python",
      "bot.py",
      python_bots,
-     {{"connection.py", kit_python_connection, false}, {"run", kit_python_run, true}}},
+     {{"connection.py", kit_python_connection, false}, {"run", kit_python_run, true}},
+     kit_readme},
     {"javascript",
      "bot.js",
      javascript_bots,
      {{"connection.js", kit_javascript_connection, false},
       {"package.json", kit_javascript_package, false},
-      {"run", kit_javascript_run, true}}},
+      {"run", kit_javascript_run, true}},
+     kit_readme},
     {"rust",
      "bot.rs",
      rust_bots,
      {{"connection.rs", kit_rust_connection, false},
       {"Makefile", kit_rust_makefile, false},
-      {"run", kit_c_run, true}}},
+      {"run", kit_c_run, true}},
+     kit_readme},
     {"java",
      "Bot.java",
      java_bots,
      {{"Connection.java", kit_java_connection, false},
       {"Makefile", kit_java_makefile, false},
-      {"run", kit_java_run, true}}},
+      {"run", kit_java_run, true}},
+     kit_readme},
+    {"deja", "bot.deja", deja_bots, {{0}}, kit_deja_readme},
     {0},
 };
