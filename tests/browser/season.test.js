@@ -156,6 +156,52 @@ pageTest("a team signs in, sends bots, follows its games and sees the final", as
   await fitsEveryScreen(site, "export");
 });
 
+pageTest("a team types a script, is shown its mistakes, and gets it playing", async (open) => {
+  const { url, tokens } = await startSeason("script.db", ["Dust", "Rust"], "tictactoe/standard");
+  const page = await open(`${url}#token=${tokens[0]}`);
+  const hasText = (pattern) =>
+    page.waitForFunction(
+      (source) => new RegExp(source).test(document.querySelector("#source").value),
+      pattern.source,
+    );
+  await page.click("text=write a script here");
+  await hasText(/^# Wins if it can/);
+  await page.click("#send-script");
+  await shows(page, "#script-news", "Version 1 is accepted");
+
+  await page.fill("#source", "");
+  await page.keyboard.type("on-message words:\nwhile true: # for ever\npass\n");
+  await page.keyboard.press("Shift+Tab");
+  await page.keyboard.type(`"${MARKUP}"`);
+  const typed = `on-message words:\n\twhile true: # for ever\n\t\tpass\n\t"${MARKUP}"`;
+  assert.equal(await page.inputValue("#source"), typed);
+  await page.keyboard.press("Control+Enter");
+  await shows(page, "#script-news", /rejected: .*bot\.deja:3: "pass": over the limit of \d+ instr/);
+  await showsVersion(page, 1, "playing");
+  await page.click("text=Go to line 3");
+  await fitsEveryScreen(page, "editor");
+  await page.keyboard.press("Tab");
+  await hasText(/\n\t\t\tpass\n/);
+  await page.keyboard.type(`\t\tRaise :error "${MARKUP}"`);
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("Tab");
+  assert.equal(await page.evaluate(() => document.activeElement.id), "start-again");
+  await page.click("#send-script");
+  await shows(page, "#script-news", `bot.deja:3: "Raise": ${MARKUP}`);
+
+  await page.reload();
+  await hasText(/Raise :error/);
+  await page.click("#start-again");
+  await hasText(/^# Wins if it can/);
+  await page.keyboard.press("Control+z");
+  await hasText(/Raise :error/);
+  await page.click("#sign-out");
+  await page.fill("#token", tokens[1]);
+  await page.press("#token", "Enter");
+  await shows(page, "#team-name", "Rust");
+  assert.equal(await page.inputValue("#source"), "");
+});
+
 pageTest("a page says when it is too soon to send, and when the server is gone", async (open) => {
   const gap = ["--upload-gap", "900"];
   const { server, url, tokens } = await startSeason("gap.db", ["Dust"], ...gap, "tictactoe");

@@ -5,7 +5,8 @@
 #include "server/web/viewer/page.h"
 
 /* Each is server/web/season/page/NAME.js. */
-#define MODULES(X) X(api) X(chart) X(games) X(leaderboard) X(main) X(parts) X(team) X(upload)
+#define MODULES(X)                                                                                 \
+  X(api) X(chart) X(editor) X(games) X(leaderboard) X(main) X(parts) X(team) X(upload)
 
 #define EMBED_MODULE(name) EMBED_TEXT(season_##name##_js, "server/web/season/page/" #name ".js");
 MODULES(EMBED_MODULE)

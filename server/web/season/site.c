@@ -24,9 +24,8 @@ static bool add_overview(Text *out, const Site *site, Error *error) {
   json_write_integer(out, "upload_limit_mb", UPLOAD_LIMIT_MB);
   json_begin_array(out, "kits");
   for (const KitLanguage *language = kit_languages; language->name; language++)
-    for (const KitBot *bot = language->bots; bot->game; bot++)
-      if (!strcmp(bot->game, game_of(site)->name))
-        json_write_string(out, NULL, language->name);
+    if (kit_bot_text(language, game_of(site)))
+      json_write_string(out, NULL, language->name);
   json_end_array(out);
   json_end_line(out);
   return ok;
@@ -39,6 +38,11 @@ static void send_kit(const Site *site, HttpRequest *request) {
     if (!strcmp(request->path, path) && kit_zip_add(&zip, language, game_of(site), &(Error){0}))
       http_reply(request, HTTP_OK, "application/zip", text_span(&zip));
     text_free(&zip);
+    free(path);
+    path = alloc_format("/kits/%s", language->bot_path);
+    const char *bot = kit_bot_text(language, game_of(site));
+    if (bot && !strcmp(request->path, path))
+      http_reply(request, HTTP_OK, HTTP_TEXT, span_of(bot));
     free(path);
   }
 }

@@ -3,6 +3,7 @@
 import { byId, element, setText } from "viewer/dom.js";
 import { askAsTeam, requestAsTeam } from "season/api.js";
 import { showChart } from "season/chart.js";
+import { Editor } from "season/editor.js";
 import { showOwnGames } from "season/games.js";
 import { button, count, formatMoment, margin, name, showTable, tell } from "season/parts.js";
 import { Uploader } from "season/upload.js";
@@ -52,6 +53,7 @@ export class TeamView {
   #refresh;
   #unrated = byId("unrated", HTMLInputElement);
   #uploader = new Uploader(() => this.#choose(undefined));
+  #editor = new Editor((file) => this.#uploader.submit(file, "script-news"));
 
   /** @param {() => void} refresh */
   constructor(refresh) {
@@ -64,7 +66,7 @@ export class TeamView {
     this.#chosen = undefined;
     this.#before = 0;
     this.#unrated.checked = false;
-    for (const id of ["upload-news", "challenge-news"]) tell(id, "");
+    for (const id of ["upload-news", "script-news", "challenge-news"]) tell(id, "");
   }
 
   /** @param {number | undefined} id */
@@ -169,6 +171,7 @@ export class TeamView {
     const history = { team: team.team, versions: versions.filter((each) => each.trials) };
     showChart(byId("team-chart"), [history], season, true);
     this.#uploader.show(season);
+    this.#editor.show(team.team, season.kits.includes("deja"), logged);
     byId("versions-section").hidden = !logged;
     showTable(
       "versions",

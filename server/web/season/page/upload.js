@@ -8,12 +8,19 @@ import { link, showList, tell } from "season/parts.js";
 
 const CREATED = 201;
 /** @type {Record<string, string>} */
-const LANGUAGES = { c: "C", python: "Python", javascript: "JavaScript" };
+const LANGUAGES = {
+  c: "C",
+  python: "Python",
+  javascript: "JavaScript",
+  rust: "Rust",
+  java: "Java",
+  deja: "Déjà Vu",
+};
 
 /**
  * fetch() would not tell how much has been sent.
  * @param {File} file
- * @returns {Promise<void>}
+ * @returns {Promise<number>} the submission's id
  */
 function send(file) {
   const progress = byId("sent", HTMLProgressElement);
@@ -25,7 +32,7 @@ function send(file) {
     request.onloadstart = () => Object.assign(progress, { value: 0, hidden: false });
     request.onloadend = () => {
       progress.hidden = true;
-      if (request.status === CREATED) resolve();
+      if (request.status === CREATED) resolve(JSON.parse(request.responseText).id);
       else if (request.status) reject(refusal(request.status, request.responseText));
       else reject(new Error(UNREACHABLE));
     };
@@ -65,18 +72,28 @@ export class Uploader {
    * @param {boolean} isFolder
    */
   async #take(files, isFolder) {
-    const [file] = files;
-    if (!file) return;
+    if (isFolder || files.length > 1)
+      tell("upload-news", new Error("Pack your files into one zip first."));
+    else if (files.length) await this.submit(files[0], "upload-news");
+  }
+
+  /**
+   * Gives the submission's id, unless it was refused.
+   * @param {File} file
+   * @param {string} newsId
+   */
+  async submit(file, newsId) {
     try {
-      if (isFolder || files.length > 1) throw new Error("Pack your files into one zip first.");
       if (file.size > this.#limitMb * 2 ** 20)
         throw new Error(`That file is larger than the limit of ${this.#limitMb} MB.`);
-      tell("upload-news", `Sending ${file.name}…`);
-      await send(file);
-      tell("upload-news", `${file.name} has arrived. Its log is below.`);
+      tell(newsId, `Sending ${file.name}…`);
+      const id = await send(file);
+      tell(newsId, `${file.name} has arrived. Its log is below.`);
       this.#onSent();
+      return id;
     } catch (error) {
-      tell("upload-news", /** @type {Error} */ (error));
+      tell(newsId, /** @type {Error} */ (error));
+      return undefined;
     }
   }
 
