@@ -2,7 +2,7 @@
 # FUZZ_SECONDS each; `make fuzz-map` on one. What it finds lands in tests/fuzz/found: mend the
 # fault, name the file, and give its right answer in tests/fuzz/test_findings.c.
 
-FUZZ_TARGETS := map import commands telemetry bots dialect recording
+FUZZ_TARGETS := map import commands telemetry bots dialect recording script player
 FUZZ_SECONDS ?= 60
 
 .PHONY: fuzz fuzzer
@@ -13,7 +13,7 @@ fuzzer:
 	$(MAKE) CC=clang BUILD=build/fuzz SANITIZE=1 CFLAGS='-O1 -g -fsanitize=fuzzer-no-link' \
 	  build/fuzz/fuzzer
 
-$(BUILD)/fuzzer: $(call objects,tests/fuzz/entry/libfuzzer.c tests/fuzz/targets.c) \
+$(BUILD)/fuzzer: $(call objects,tests/fuzz/entry/libfuzzer.c $(wildcard tests/fuzz/*targets.c)) \
     $(BUILD)/everything.a
 	$(LINK) -fsanitize=fuzzer -o $@ $^ $(SERVER_LIBS)
 

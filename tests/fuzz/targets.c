@@ -14,6 +14,7 @@
 #include "server/referee/recording/transcript.h"
 #include "server/referee/recording/verify.h"
 #include "server/support/file.h"
+#include "tests/fuzz/script_targets.h"
 #include "tests/support/play.h"
 #include "tests/support/small_maps.h"
 
@@ -336,5 +337,7 @@ const FuzzTarget fuzz_targets[] = {
     {"bots", run_bots, sample_bots},
     {"dialect", run_dialect, sample_dialects},
     {"recording", run_recording, sample_recordings},
+    {"script", run_script, sample_scripts},
+    {"player", run_player, sample_players},
     {0},
 };

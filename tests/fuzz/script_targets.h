@@ -1,0 +1,12 @@
+/* Déjà Vu's compiler and machine, as fuzz targets. */
+#pragma once
+
+#include "tests/fuzz/targets.h"
+
+/* A program. It aborts if the collector's timing changes anything. */
+bool run_script(Span input, Error *error);
+void sample_scripts(SampleSink *sink, void *context);
+
+/* A line of the server's messages, and then a bot. */
+bool run_player(Span input, Error *error);
+void sample_players(SampleSink *sink, void *context);
