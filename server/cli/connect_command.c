@@ -86,6 +86,8 @@ static int play(EventLoop *loop, Settings *settings, Error *error) {
   RelayedOutcome outcome = {0};
   for (bool again = ok; again;) {
     ok = relayed_bot_run(loop, list.bots, &settings->relayed, &outcome, error);
+    if (outcome.remark[0])
+      fprintf(stderr, "syrtis connect: %s\n", outcome.remark);
     again = ok && settings->all && !outcome.status && outcome.trials_left > 0;
     if (ok && outcome.trials_left > 0)
       fprintf(stderr, "syrtis connect: %" PRId64 " more to play%s\n", outcome.trials_left,

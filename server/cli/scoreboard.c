@@ -3,6 +3,7 @@
 #include "common/base/alloc.h"
 #include "server/support/columns.h"
 #include "server/support/file.h"
+#include "server/support/json_writer.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -121,7 +122,9 @@ bool scoreboard_add(Scoreboard *board, const JobResult *result, Error *error) {
       total->successes += own->runs[run].success;
     if (board->json) {
       result_add_json(&board->waiting[place], setup, seat, own);
-      text_add_char(&board->waiting[place], '\n');
+      json_reopen_object(&board->waiting[place]);
+      json_write_string(&board->waiting[place], "note", result->remarks[seat]);
+      json_end_line(&board->waiting[place]);
     } else {
       add_row(board, &board->waiting[place], setup, seat, own);
     }

@@ -43,8 +43,9 @@ typedef struct JobResult {
   Job job;
   SeatResult seats[SEAT_LIMIT]; /* with CPU times, and reasons that say how the process ended */
   Span logs[SEAT_LIMIT];
-  const char *recording; /* its path, or NULL */
-  bool delayed;          /* by the server, in each try */
+  const char *remarks[SEAT_LIMIT]; /* as in a BotExit, or NULL */
+  const char *recording;           /* its path, or NULL */
+  bool delayed;                    /* by the server, in each try */
 } JobResult;
 
 static inline bool job_result_is_faulty(const JobResult *result) {

@@ -105,6 +105,7 @@ void job_result_packet(Packet *packet, JobResult *result) {
     PACKET_VALUE(packet, seat->score);
     PACKET_VALUE(packet, seat->cpu_s);
     packet_span(packet, &result->logs[index]);
+    packet_string(packet, &result->remarks[index]);
   }
   packet_string(packet, &result->recording);
   PACKET_VALUE(packet, result->delayed);

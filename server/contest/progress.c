@@ -50,11 +50,14 @@ void progress_report(Progress *progress, const JobResult *result) {
   Text out = {0};
   progress->done++;
   for (int seat = 0; seat < setup->map->facts.seats; seat++) {
-    if (result->seats[seat].fault) {
-      describe(&out, setup, seat, &result->seats[seat], progress->hides_seed);
-      text_add_char(&out, '\n');
+    if (!result->seats[seat].fault && !result->remarks[seat])
+      continue;
+    describe(&out, setup, seat, &result->seats[seat], progress->hides_seed);
+    if (result->remarks[seat])
+      text_format(&out, "; %s", result->remarks[seat]);
+    text_add_char(&out, '\n');
+    if (result->seats[seat].fault)
       add_log_tail(&out, result->logs[seat]);
-    }
   }
   bool on_terminal = isatty(STDERR_FILENO);
   uint64_t period_ms = on_terminal ? TERMINAL_PERIOD_MS : FILE_PERIOD_MS;

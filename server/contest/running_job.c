@@ -194,7 +194,9 @@ static void end(RunningJob *running) {
   JobResult result = {.job = running->job};
   for (int seat = 0; seat < running->seats && !running->abandoned; seat++) {
     result.seats[seat] = seat_result(running, seat);
-    result.logs[seat] = text_span(&running->players[seat].exit.log);
+    const BotExit *exit = &running->players[seat].exit;
+    result.logs[seat] = text_span(&exit->log);
+    result.remarks[seat] = exit->remark[0] ? exit->remark : NULL;
   }
   result.delayed = was_delayed(running, &result);
   trial_free(running->trial);

@@ -20,10 +20,10 @@ typedef struct Tournament {
   EventLoop *loop;
   Scheduler *scheduler;
   ResultWriter *writer;
-  Map **maps;         /* in the order of play */
-  int64_t *map_ids;   /* likewise */
-  int64_t *entry_ids; /* in the entries' order */
-  int64_t *faults;    /* likewise */
+  Map **maps;                /* in the order of play */
+  int64_t *map_ids;          /* likewise */
+  int64_t *entry_ids;        /* in the entries' order */
+  int64_t *faults, *remarks; /* likewise */
   /* The stage under way: a whole league, or one heat. */
   size_t *players; /* indices into the entries */
   size_t player_count;
@@ -100,6 +100,9 @@ static void on_stored(void *context, const JobResult *stored) {
     int64_t *faults = &tournament->faults[entry_place(tournament, result.job.bots[seat])];
     if (result.seats[seat].fault && ++*faults > FAULTS_SHOWN)
       result.seats[seat].fault = NULL;
+    if (result.remarks[seat] &&
+        tournament->remarks[entry_place(tournament, result.job.bots[seat])]++)
+      result.remarks[seat] = NULL;
   }
   progress_report(&tournament->progress, &result);
 }
@@ -293,10 +296,12 @@ bool tournament_play(EventLoop *loop, TournamentPlan *plan, Store *store, JobOut
                            .map_ids = NEW(int64_t, plan->maps.count),
                            .entry_ids = NEW(int64_t, plan->entries.count),
                            .faults = NEW(int64_t, plan->entries.count),
+                           .remarks = NEW(int64_t, plan->entries.count),
                            .players = NEW(size_t, plan->entries.count)};
   order_maps(&tournament);
   bool ok = enrol(&tournament, error) && play(&tournament, outputs, error);
   free(tournament.players);
+  free(tournament.remarks);
   free(tournament.faults);
   free(tournament.entry_ids);
   free(tournament.map_ids);

@@ -104,6 +104,11 @@ typedef struct Dialect {
   bool (*to_bot)(void *state, Span message, Text *lines, Text *commands, Error *error);
   /* Takes each line of the bot's stdout, and appends whole commands, `ok;` included. */
   bool (*from_bot)(void *state, Span line, Text *commands, Error *error);
+  const char *reply;      /* what such a line holds, for advice */
+  const char *javascript; /* optional: a module with the globals that the arena gives a script */
+  /* Optional: the arena's limits, which are reported but not enforced. A turn is a message that
+   * gives the bot any lines, and ends with its next line. */
+  int64_t first_turn_ms, turn_ms;
 } Dialect;
 
 /* Lists end with a row of zeros. Members marked "optional" may be NULL. */

@@ -3,9 +3,11 @@
 #include "common/base/alloc.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
+#include <termios.h>
 #include <unistd.h>
 
 /* Left to itself the kernel buffers megabytes for a peer that never reads. */
@@ -27,7 +29,9 @@ struct Connection {
   size_t discarded;
   bool ended, finishing, shutting_down;
   bool deadlines_waived;
+  bool is_terminal;
   double start_allowance_s;
+  const char *line_reply;
   uv_shutdown_t shutdown;
   Alarm linger;
 };
@@ -59,7 +63,11 @@ static void close_if_finished(Connection *connection) {
 
 static void on_read(uv_stream_t *stream, ssize_t length, const uv_buf_t *buffer) {
   Connection *connection = stream->data;
-  if (length < 0) {
+  if (length == UV_EOF && connection->is_terminal) {
+    /* After a hang-up libuv takes a short read for the last. A terminal gives 4 KB at a time, and
+     * its real end is an error. */
+    connection_pause(connection, false);
+  } else if (length < 0) {
     uv_read_stop(stream);
     connection->ended = true;
     close_if_finished(connection);
@@ -126,6 +134,26 @@ Connection *connection_adopt(EventLoop *loop, int fd) {
   return adopt(loop, fd, uv_guess_handle(fd) == UV_TCP ? STREAM_TCP : STREAM_LOCAL);
 }
 
+Connection *connection_open_terminal(EventLoop *loop, int *other_end) {
+  static const int flags = O_RDWR | O_NOCTTY | O_CLOEXEC;
+  int own_end = posix_openpt(flags);
+  if (own_end < 0)
+    return NULL;
+  struct termios modes;
+  if (unlockpt(own_end) || tcgetattr(own_end, &modes) ||
+      (*other_end = ioctl(own_end, TIOCGPTPEER, flags)) < 0) {
+    *other_end = 0;
+    close(own_end);
+    return NULL;
+  }
+  cfmakeraw(&modes);
+  tcsetattr(own_end, TCSANOW, &modes);
+  Connection *connection = adopt(loop, own_end, STREAM_LOCAL);
+  if (connection)
+    connection->is_terminal = true;
+  return connection;
+}
+
 Connection *connection_adopt_carrier(EventLoop *loop, int fd) {
   return adopt(loop, fd, STREAM_CARRIER);
 }
@@ -184,6 +212,14 @@ void connection_allow_start(Connection *connection, double seconds) {
 
 double connection_start_allowance_s(const Connection *connection) {
   return connection->start_allowance_s;
+}
+
+void connection_expect_lines(Connection *connection, const char *reply) {
+  connection->line_reply = reply;
+}
+
+const char *connection_expected_line(const Connection *connection) {
+  return connection->line_reply;
 }
 
 void connection_attend(Connection *connection, const ConnectionHandlers *handlers, void *context) {

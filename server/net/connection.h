@@ -1,5 +1,5 @@
-/* A byte stream to one peer: TCP, or a local socket or pipe. No call here runs a handler before
- * it returns, and none runs after connection_close() or connection_finish(). */
+/* A byte stream to one peer: TCP, or a local socket, pipe or terminal. No call here runs a handler
+ * before it returns, and none runs after connection_close() or connection_finish(). */
 #pragma once
 
 #include "common/base/text.h"
@@ -16,6 +16,9 @@ typedef struct ConnectionHandlers {
 /* These give NULL on failure. connection_adopt() takes over the descriptor either way. */
 Connection *connection_accept(uv_stream_t *tcp_listener);
 Connection *connection_adopt(EventLoop *loop, int fd);
+/* Reads, unchanged, what is written to a new pseudo-terminal. The caller closes `*other_end`, which
+ * stays 0 unless it was opened. */
+Connection *connection_open_terminal(EventLoop *loop, int *other_end);
 /* For a local socket over which other connections are passed. */
 Connection *connection_adopt_carrier(EventLoop *loop, int fd);
 
@@ -49,6 +52,10 @@ bool connection_has_deadlines(const Connection *connection);
 /* For a bot that may still be starting: its first reply gets this much more time. */
 void connection_allow_start(Connection *connection, double seconds);
 double connection_start_allowance_s(const Connection *connection);
+
+/* Marks the peer as a bot on stdout, with what its lines hold, for advice. Otherwise NULL. */
+void connection_expect_lines(Connection *connection, const char *reply);
+const char *connection_expected_line(const Connection *connection);
 
 /* For back-pressure. */
 void connection_pause(Connection *connection, bool paused);

@@ -81,6 +81,12 @@ static void review(void *context) {
     connection_pause(relay->server, connection_backlog(relay->bot.to) > 0);
 }
 
+static void time_turns(const Relay *relay) {
+  if (relay->route->clock)
+    turn_clock_update(relay->route->clock, relay->translator.turns, relay->translator.replies,
+                      event_loop_now_ns(relay->loop));
+}
+
 static void send_text(Connection *connection, Text *text) {
   if (text->length)
     connection_write(connection, text_span(text));
@@ -95,6 +101,7 @@ static bool pass_to_bot(Relay *relay, Span bytes) {
   if (connection_backlog(relay->bot.to) > RELAY_MESSAGE_LIMIT)
     return FAIL(&relay->failure, "the bot is not reading its stdin");
   bool ok = translator_from_server(&relay->translator, bytes, &relay->failure);
+  time_turns(relay);
   send_text(relay->bot.to, &relay->translator.lines);
   send_text(relay->server, &relay->translator.commands);
   return ok;
@@ -109,6 +116,7 @@ static bool pass_to_server(Relay *relay, Span bytes) {
   if (connection_has_ended(relay->server))
     return true;
   bool ok = translator_from_bot(&relay->translator, bytes, &relay->failure);
+  time_turns(relay);
   send_text(relay->server, &relay->translator.commands);
   return ok;
 }
@@ -150,6 +158,8 @@ static void on_server_bytes(void *context, Span bytes) {
 
 static void on_server_end(void *context) {
   Relay *relay = context;
+  if (relay->route->clock && !relay->failed && !connection_has_ended(relay->bot.from))
+    turn_clock_stop(relay->route->clock, event_loop_now_ns(relay->loop));
   if (!relay->admitted)
     relay->failed = !FAIL(&relay->failure, "the host hung up without accepting the token");
   else if (!relay->heard && relay->route->target.port)

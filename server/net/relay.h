@@ -6,6 +6,7 @@
 
 #include "server/games/game.h"
 #include "server/net/relay_dial.h"
+#include "server/net/turn_clock.h"
 
 typedef struct Relay Relay;
 
@@ -13,6 +14,7 @@ typedef struct RelayRoute {
   RelayTarget target;
   const char *token;      /* or NULL */
   const Dialect *dialect; /* for a bot on stdin and stdout, otherwise NULL */
+  TurnClock *clock;       /* for the dialect's limits, or NULL */
 } RelayRoute;
 
 /* The bot's ends: one socket twice, or with a dialect its stdout and its stdin. */

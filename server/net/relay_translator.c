@@ -18,8 +18,11 @@ static bool plain_from_bot(void *state, Span line, Text *commands, Error *error)
   return true;
 }
 
-const Dialect relay_plain_dialect = {"plain", "one message a line", 0, plain_to_bot,
-                                     plain_from_bot};
+const Dialect relay_plain_dialect = {.name = "plain",
+                                     .summary = "one message a line",
+                                     .to_bot = plain_to_bot,
+                                     .from_bot = plain_from_bot,
+                                     .reply = "\"ok;\" or a move"};
 
 const Dialect *relay_dialect_named(const char *name, Error *error) {
   if (!strcmp(name, relay_plain_dialect.name))
@@ -53,10 +56,13 @@ static bool complete(Text *piece, Span *bytes, char end) {
 
 bool translator_from_server(Translator *translator, Span bytes, Error *error) {
   Text *message = &translator->message;
-  for (; complete(message, &bytes, ';'); text_truncate(message, 0))
+  for (; complete(message, &bytes, ';'); text_truncate(message, 0)) {
+    size_t length = translator->lines.length;
     if (!translator->dialect->to_bot(translator->state, text_span(message), &translator->lines,
                                      &translator->commands, error))
       return false;
+    translator->turns += translator->lines.length > length;
+  }
   return message->length <= RELAY_MESSAGE_LIMIT ||
          FAIL(error, "the server sent a message longer than the limit of %d MB",
               RELAY_MESSAGE_LIMIT >> 20);
@@ -66,6 +72,7 @@ bool translator_from_bot(Translator *translator, Span bytes, Error *error) {
   Text *line = &translator->line;
   for (; complete(line, &bytes, '\n') && line->length <= RELAY_LINE_LIMIT; text_truncate(line, 0)) {
     Span trimmed = span_trim(text_span(line));
+    translator->replies += trimmed.length > 0;
     if (trimmed.length &&
         !translator->dialect->from_bot(translator->state, trimmed, &translator->commands, error))
       return false;

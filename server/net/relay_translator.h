@@ -14,8 +14,9 @@ const Dialect *relay_dialect_named(const char *name, Error *error);
 typedef struct Translator {
   const Dialect *dialect;
   void *state;
-  Text message, line;   /* unfinished */
-  Text lines, commands; /* finished: the caller sends and empties them */
+  Text message, line;     /* unfinished */
+  Text lines, commands;   /* finished: the caller sends and empties them */
+  int64_t turns, replies; /* messages that gave the bot lines, and lines that it wrote */
 } Translator;
 
 Translator translator_create(const Dialect *dialect);

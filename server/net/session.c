@@ -200,23 +200,38 @@ static void pump(Session *session) {
   }
 }
 
-static void time_out(Session *session, int seat, AllowanceState state) {
-  const char *advice = "a bot that does not send \"ok;\" after each T needs --speed N instead of "
-                       "--lockstep";
-  if (trial_setup(session->trial)->map->game->turn_based)
-    advice = "a move must end with \";\", and --think-time raises the limit";
+static void add_advice(const Session *session, int seat, Text *out) {
+  const Connection *connection = session->lines[seat].connection;
+  if (connection_backlog(connection))
+    text_add(out, "the bot is not reading");
+  else if (connection_expected_line(connection))
+    text_format(
+        out,
+        "each turn needs a line of %s on stdout; flush a buffer of your own, or raise --think-time",
+        connection_expected_line(connection));
+  else if (trial_setup(session->trial)->map->game->turn_based)
+    text_add(out, "a move must end with \";\", and --think-time raises the limit");
   else if (trial_prompts(session->trial, seat) > 1)
-    advice = "each T needs an \"ok;\", and --think-time raises the limit";
+    text_add(out, "each T needs an \"ok;\", and --think-time raises the limit");
+  else
+    text_add(out,
+             "a bot that does not send \"ok;\" after each T needs --speed N instead of --lockstep");
+}
+
+static void time_out(Session *session, int seat, AllowanceState state) {
   bool unread = connection_backlog(session->lines[seat].connection) > 0;
   char reason[RUN_REASON_SIZE];
-  advice = unread ? "the bot is not reading" : advice;
+  Text advice = {0};
+  add_advice(session, seat, &advice);
   if (state == ALLOWANCE_SLEPT)
     snprintf(reason, sizeof reason,
              "no reply after %g s of waiting, with a thinking limit of %g s: %s",
-             sleep_limit_s(session, seat), think_s(session, seat), advice);
+             sleep_limit_s(session, seat), think_s(session, seat), advice.data);
   else
     snprintf(reason, sizeof reason, "no reply within the thinking limit of %g s%s: %s",
-             think_s(session, seat), state == ALLOWANCE_COMPUTED ? " of CPU time" : "", advice);
+             think_s(session, seat), state == ALLOWANCE_COMPUTED ? " of CPU time" : "",
+             advice.data);
+  text_free(&advice);
   if (connection_has_ended(session->lines[seat].connection) && !unread)
     trial_blame(session->trial, seat, FAULT_DISCONNECTED, "the bot disconnected");
   else

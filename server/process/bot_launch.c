@@ -29,6 +29,7 @@ struct RunningBot {
   Connection *translated; /* the arena's end of `relay`, until it is handed over */
   Relay *relay;
   RelayRoute route;
+  TurnClock clock;
   bool is_script;
   double grace_s;
   Alarm review;
@@ -74,6 +75,8 @@ static void review(void *context) {
   if (running->process || running->relay)
     return;
   stop_waiting(running);
+  if (running->route.clock)
+    turn_clock_report(&running->clock, running->exit.remark);
   running->hooks->on_exit(running->context, running->exit);
   free(running);
 }
@@ -126,25 +129,32 @@ static void on_relay_end(void *context, const Error *failure) {
 }
 
 /* Gives the arena's end. Unlike a socket, a pipe can be opened again as /dev/stdin. */
-static Connection *open_pipe(EventLoop *loop, int *given, bool bot_reads) {
+static Connection *open_stdin(EventLoop *loop, int *given) {
   int ends[2];
   if (pipe2(ends, O_CLOEXEC))
     return NULL;
-  *given = ends[!bot_reads];
-  return connection_adopt(loop, ends[bot_reads]);
+  *given = ends[0];
+  return connection_adopt(loop, ends[1]);
 }
 
-static bool await_on_pipes(RunningBot *running, const LaunchOptions *options, Launch *launch,
+/* Its stdout is a terminal, since that is where languages' runtimes write each line as it ends. To
+ * a pipe, C, Perl, Python and others hold it back until the buffer is full. */
+static bool await_on_stdio(RunningBot *running, const LaunchOptions *options, Launch *launch,
                            Error *error) {
   static const RelayHooks hooks = {
       .on_bot_bytes = on_stdout_bytes, .on_trial_over = on_trial_over, .on_end = on_relay_end};
-  if (!(running->route.dialect = relay_dialect_named(options->stdio, error)))
+  const Dialect *dialect = relay_dialect_named(options->stdio, error);
+  if (!dialect)
     return false;
-  RelayBot pipes = {open_pipe(running->loop, &launch->given[GIVEN_STDOUT], false),
-                    open_pipe(running->loop, &launch->given[GIVEN_STDIN], true)};
+  running->clock = (TurnClock){.dialect = dialect};
+  running->route =
+      (RelayRoute){.dialect = dialect, .clock = dialect->turn_ms ? &running->clock : NULL};
+  launch->javascript = dialect->javascript;
+  RelayBot pipes = {connection_open_terminal(running->loop, &launch->given[GIVEN_STDOUT]),
+                    open_stdin(running->loop, &launch->given[GIVEN_STDIN])};
   Connection *ends[2];
   if (!pipes.from || !pipes.to || !connection_pair(running->loop, ends)) {
-    error_set(error, "cannot make pipes for a bot: %s", strerror(errno));
+    error_set(error, "cannot make a pipe and a pseudo-terminal for a bot: %s", strerror(errno));
     if (pipes.from)
       connection_close(pipes.from);
     if (pipes.to)
@@ -156,6 +166,7 @@ static bool await_on_pipes(RunningBot *running, const LaunchOptions *options, La
   running->exit.silent = true;
   /* Such a bot gives no sign of having started until it answers. */
   connection_allow_start(running->translated, options->start_s);
+  connection_expect_lines(running->translated, dialect->reply);
   alarm_set(running->loop, &running->review, 0);
   return true;
 }
@@ -209,7 +220,7 @@ static Strings command_line(const RunningBot *running, const Bot *bot, const Lau
 static bool await_connection(RunningBot *running, const Bot *bot, const LaunchOptions *options,
                              Launch *launch, Error *error) {
   if (options->stdio && !bot->built_in && !bot->is_script)
-    return await_on_pipes(running, options, launch, error);
+    return await_on_stdio(running, options, launch, error);
   if (bot->sandbox.count)
     return await_from_sandbox(running, launch, error);
   running->listener = listener_open(running->loop, LOOPBACK, 0, on_connection, running, error);

@@ -4,6 +4,7 @@
 #include "common/base/error.h"
 #include "server/net/allowance.h"
 #include "server/net/connection.h"
+#include "server/net/turn_clock.h"
 #include "server/process/keeper.h"
 
 typedef struct BotProcess BotProcess;
@@ -15,6 +16,8 @@ typedef struct BotExit {
   Error complaint; /* about what it wrote there, or empty */
   Error failure;   /* where and why a script stopped, or empty */
   Text log;        /* the end of its stdout and stderr */
+  /* On the limits of its dialect's arena that it broke, or empty. */
+  char remark[TURN_REMARK_SIZE];
 } BotExit;
 
 /* No process of the tree is left, and the BotProcess is freed. Takes over `exit.log`. */

@@ -209,29 +209,45 @@ static int open_signals(void) {
 }
 
 /* The user's own options come last, and so hold. */
-static void add_options(Strings *variables, const char *name, char *options) {
-  const char *given = getenv(name);
+static void add_options(Strings *variables, const char *name, Text *options) {
+  if (!options->length)
+    return;
+  if (getenv(name))
+    text_put_word(options, getenv(name));
+  text_truncate(options, options->length - 1);
   strings_add(variables, name);
-  strings_take(variables, alloc_format("%s%s%s", options, given ? " " : "", given ? given : ""));
-  free(options);
+  strings_take(variables, options->data);
 }
 
 /* The JVM and Node.js size their heaps by the machine's memory, and would be killed for garbage
  * that they saw no cause to collect. Each needs some room beside its heap. */
+static void limit_heaps(double limit_mb, Text *java, Text *node) {
+  double heap_mb = fmax(0.8 * limit_mb - 64, 0.25 * limit_mb);
+  text_format(java, "-XX:MaxRAM=%.0fm -XX:MaxRAMPercentage=%.0f -XX:MinRAMPercentage=%.0f ",
+              limit_mb, 100 * heap_mb / limit_mb, 100 * heap_mb / limit_mb);
+  text_format(node, "--max-old-space-size=%.0f --max-semi-space-size=%.0f ", heap_mb,
+              fmin(ceil(limit_mb / 64), 16));
+}
+
 Strings launch_environment(const Launch *launch) {
   Strings variables = {0};
+  Text java = {0};
+  Text node = {0};
   if (launch->drawing)
     strings_add_words(&variables, "SYRTIS_DRAW 1");
-  double limit_mb = (double)launch->limits.memory_mb;
-  if (limit_mb > 0) {
-    double heap_mb = fmax(0.8 * limit_mb - 64, 0.25 * limit_mb);
-    add_options(&variables, "JAVA_TOOL_OPTIONS",
-                alloc_format("-XX:MaxRAM=%.0fm -XX:MaxRAMPercentage=%.0f -XX:MinRAMPercentage=%.0f",
-                             limit_mb, 100 * heap_mb / limit_mb, 100 * heap_mb / limit_mb));
-    add_options(&variables, "NODE_OPTIONS",
-                alloc_format("--max-old-space-size=%.0f --max-semi-space-size=%.0f", heap_mb,
-                             fmin(ceil(limit_mb / 64), 16)));
+  /* That is a terminal, on which Node.js would print numbers in colour. */
+  if (launch->given[GIVEN_STDOUT])
+    strings_add_words(&variables, "TERM dumb NO_COLOR 1");
+  if (launch->limits.memory_mb > 0)
+    limit_heaps((double)launch->limits.memory_mb, &java, &node);
+  /* As an address, so that a sandbox needs no file for it. */
+  if (launch->javascript) {
+    text_add(&node, "--import=data:text/javascript,");
+    text_add_percent_encoded(&node, span_of(launch->javascript));
+    text_add_char(&node, ' ');
   }
+  add_options(&variables, "JAVA_TOOL_OPTIONS", &java);
+  add_options(&variables, "NODE_OPTIONS", &node);
   return variables;
 }
 
@@ -239,6 +255,8 @@ _Noreturn void keeper_run(const Launch *launch, int arena) {
   leave_arena();
   keep_descriptors(launch, arena);
   unsetenv("SYRTIS_TOKEN");
+  if (launch->given[GIVEN_STDOUT])
+    unsetenv("FORCE_COLOR");
   Strings variables = launch_environment(launch);
   for (size_t i = 0; i < variables.count; i += 2)
     setenv(variables.items[i], variables.items[i + 1], true);

@@ -30,6 +30,7 @@ typedef struct Launch {
   bool drawing;           /* sets SYRTIS_DRAW=1 */
   bool on_terminal;       /* it shares the arena's stdin and stderr, as a debugger needs */
   bool keeps_stdout;      /* with on_terminal: its stdout too, which otherwise goes to stderr */
+  const char *javascript; /* a module that Node.js is to run first, or NULL */
 } Launch;
 
 /* The variables that the bot gets, as names and values in turn. */

@@ -87,6 +87,7 @@ static void on_bot_exit(void *context, BotExit exit) {
   run->outcome.status =
       WIFSIGNALED(status) ? SHELL_SIGNAL_BASE + WTERMSIG(status) : WEXITSTATUS(status);
   text_free(&exit.log);
+  memcpy(run->outcome.remark, exit.remark, sizeof exit.remark);
   if (!run->failed && (exit.unreported || exit.complaint.message[0])) {
     error_set(run->error, "%s",
               exit.unreported ? "lost the process that watched over the bot"

@@ -14,6 +14,7 @@ typedef struct RelayedOptions {
 typedef struct RelayedOutcome {
   int status;          /* the bot's, as sh would give it; 0 if it had to be ended after its trial */
   int64_t trials_left; /* by a host's word; otherwise 0 */
+  char remark[TURN_REMARK_SIZE]; /* as in a BotExit */
 } RelayedOutcome;
 
 /* Runs the loop until the bot and all its processes are gone. False if the relay failed or was

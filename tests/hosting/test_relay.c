@@ -1,5 +1,6 @@
 #include "common/base/alloc.h"
 #include "common/base/random.h"
+#include "server/net/connection.h"
 #include "server/net/relay_translator.h"
 #include "tests/support/peer.h"
 #include "tests/support/shell.h"
@@ -140,6 +141,31 @@ TEST(plain_gives_a_line_for_each_message_and_ends_each_command) {
   Finished relay = shell_wait(rig.relay);
   ck_assert_int_eq(relay.status, 0);
   ck_assert_str_eq(relay.err, "0/G rover lockstep ;/T 0 ;\n");
+}
+
+TEST(all_that_a_stdio_bot_writes_before_it_exits_arrives_unchanged) {
+  enum { LINES = 3000 };
+  Rig rig =
+      start_rig("--stdio plain --start-time 100000", formatted("seq -f \"a\t\003%%g\" %d", LINES));
+  Peer server = peer_accept(rig.listener);
+  for (int line = 1; line <= LINES; line++)
+    ck_assert_str_eq(peer_next(&server), formatted("a\t\003%d;", line));
+  peer_close(&server);
+  ck_assert_int_eq(shell_wait(rig.relay).status, 0);
+}
+
+TEST(a_terminal_that_has_hung_up_is_read_to_its_end) {
+  enum { SIZE = 6000 };
+  EventLoop *loop = event_loop_create();
+  int bot = 0;
+  Connection *terminal = connection_open_terminal(loop, &bot);
+  ck_assert_int_eq(write(bot, (char[SIZE]){0}, SIZE), SIZE);
+  close(bot);
+  event_loop_run(loop);
+  ck_assert(connection_has_ended(terminal));
+  ck_assert_uint_eq(connection_held(terminal)->length, SIZE);
+  connection_close(terminal);
+  event_loop_free(loop);
 }
 
 TEST(a_stdio_bot_that_fails_to_start_never_calls_the_server) {

@@ -122,12 +122,17 @@ TEST(imports_name_the_wrong_line) {
   ASSERT_CONTAINS(import_error("2001\n"), "from 2 to 2000");
   ASSERT_CONTAINS(import_error("2\n0 1\n5 x\n"), "line 3: expected a ground point");
   ASSERT_CONTAINS(import_error("2\n0 1\n5 1\n"), "before the first state");
-  ASSERT_CONTAINS(import_error("2\n0 1\n5 1\n1 2 3\n"), "line 4: expected the first state");
+  ASSERT_CONTAINS(import_error("2\n0 1\n5 1\n1 2 3\n"), "ends within the first state");
   ASSERT_CONTAINS(import_error(OWN_CASE "7\n"), "line 9");
 }
 
-TEST(imports_forgive_spacing) {
-  const Map *loose = imported_map("# mine\r\n 2\r\n\r\n0\t100.0\r\n6999 100 \r\n30 900 0 0 5 0 0");
+TEST_LOOP(a_test_case_is_a_stream_of_numbers, 5) {
+  static const char *const cases[] = {
+      "# mine\r\n 2\r\n\r\n0\t100.0\r\n6999 100 \r\n30 900 0 0 5 0 0",
+      "2 0 100 6999 100 30 900 0 0 5 0 0", "2\n0\n100\n6999\n100\n30\n900\n0\n0\n5\n0\n0\n",
+      "2 # points\n0 100 6999\n100 30 900 0 0 5 0 0 # the state",
+      "7000 3000 3.711 1.0 1.0 1 0 4 -90 90\n2\n0 100\n6999 100\n30 900 0 0 5 0 0\n"};
+  const Map *loose = imported_map(cases[_i]);
   const Map *clean = imported_map("2\n0 100\n6999 100\n30 900 0 0 5 0 0\n");
   ck_assert_str_eq(text_string(&loose->source), text_string(&clean->source));
 }

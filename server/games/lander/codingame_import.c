@@ -7,34 +7,44 @@ enum { ZONE_WIDTH = 7000, ZONE_HEIGHT = 3000, LEAST_PAD_WIDTH = 1000 };
 
 enum { X, Y, HORIZONTAL_SPEED, VERTICAL_SPEED, FUEL, ROTATE, POWER, STATE_SIZE };
 
-typedef struct Lines {
-  Span rest;
-  size_t number;
-} Lines;
+/* The site's replays put the puzzle's constants before a test case. */
+#define SITE_CONSTANTS "7000 3000 3.711 1.0 1.0 1 0 4 -90 90"
 
-/* Skips blank lines and remarks. */
-static bool next_line(Lines *lines, Span *line) {
-  while (span_line(&lines->rest, line)) {
-    lines->number++;
-    *line = span_trim(*line);
-    if (line->length && line->data[0] != '#')
-      return true;
+typedef struct Words {
+  Span line, rest; /* what is left of this line, and the lines after it */
+  size_t line_number;
+} Words;
+
+/* Empty at the end. A "#" starts a remark, which runs to the end of its line. */
+static Span next_word(Words *words) {
+  Span word = span_word(&words->line);
+  while ((!word.length || word.data[0] == '#') && span_line(&words->rest, &words->line)) {
+    words->line_number++;
+    word = span_word(&words->line);
   }
-  return false;
+  return word.length && word.data[0] != '#' ? word : span_of("");
 }
 
-static bool read_line(Lines *lines, const char *what, double *numbers, size_t count, Error *error) {
-  Span line;
-  if (!next_line(lines, &line))
-    return FAIL(error, "the file ends before %s", what);
-  Span rest = line;
-  bool read = true;
-  for (size_t i = 0; i < count && read; i++)
-    read = span_number(&rest, &numbers[i]) && numbers[i] == round(numbers[i]) &&
-           fabs(numbers[i]) <= LANDER_DISTANCE_LIMIT;
-  if (!read || span_trim(rest).length)
-    return FAIL(error, "line %zu: expected %s, in whole numbers, but found %s", lines->number, what,
-                span_quote(line).text);
+static void skip_constants(Words *words) {
+  Words ahead = *words;
+  Span constants = span_of(SITE_CONSTANTS);
+  for (double expected, found; span_number(&constants, &expected);)
+    if (!span_number((Span[]){next_word(&ahead)}, &found) || found != expected)
+      return;
+  *words = ahead;
+}
+
+static bool read_numbers(Words *words, const char *what, double *numbers, size_t count,
+                         Error *error) {
+  for (size_t i = 0; i < count; i++) {
+    Span word = next_word(words);
+    if (!word.length)
+      return FAIL(error, "the file ends %s %s", i ? "within" : "before", what);
+    if (!span_number((Span[]){word}, &numbers[i]) || numbers[i] != round(numbers[i]) ||
+        fabs(numbers[i]) > LANDER_DISTANCE_LIMIT)
+      return FAIL(error, "line %zu: expected %s, in whole numbers, but found %s",
+                  words->line_number, what, span_quote(word).text);
+  }
   return true;
 }
 
@@ -65,28 +75,29 @@ static void add_site(Text *map, const Vec *points, size_t count) {
 }
 
 static bool convert(const ImportRequest *request, Text *map, Error *error) {
-  Lines lines = {.rest = request->text};
+  Words words = {.line = span_of(""), .rest = request->text};
+  skip_constants(&words);
   double declared, state[STATE_SIZE];
-  if (!read_line(&lines, "the number of ground points", &declared, 1, error))
+  if (!read_numbers(&words, "the number of ground points", &declared, 1, error))
     return false;
   if (declared < 2 || declared > LANDER_POINT_LIMIT)
-    return FAIL(error, "line %zu: the number of ground points must be from 2 to %d", lines.number,
-                LANDER_POINT_LIMIT);
+    return FAIL(error, "line %zu: the number of ground points must be from 2 to %d",
+                words.line_number, LANDER_POINT_LIMIT);
   Vec points[LANDER_POINT_LIMIT];
   size_t count = (size_t)declared;
   for (size_t i = 0; i < count; i++) {
     double point[2];
-    if (!read_line(&lines, "a ground point, `x y`", point, 2, error))
+    if (!read_numbers(&words, "a ground point, `x y`", point, 2, error))
       return false;
     points[i] = (Vec){point[0], point[1]};
   }
-  if (!read_line(&lines, "the first state, `X Y hSpeed vSpeed fuel rotate power`", state,
-                 STATE_SIZE, error))
+  if (!read_numbers(&words, "the first state, `X Y hSpeed vSpeed fuel rotate power`", state,
+                    STATE_SIZE, error))
     return false;
-  Span extra;
-  if (next_line(&lines, &extra))
-    return FAIL(error, "line %zu: %s follows the first state, which ends a test case", lines.number,
-                span_quote(extra).text);
+  Span extra = next_word(&words);
+  if (extra.length)
+    return FAIL(error, "line %zu: %s follows the first state, which ends a test case",
+                words.line_number, span_quote(extra).text);
   add_rules(map, state);
   add_site(map, points, count);
   return true;

@@ -1,5 +1,8 @@
 #include "common/games/lander/messages.h"
 #include "server/games/lander/codingame.h"
+#include "server/support/embed.h"
+
+EMBED_TEXT(codingame_globals, "server/games/lander/codingame_globals.mjs");
 
 static void add_state_line(Text *lines, const LanderState *state) {
   lander_put_state(lines, state, true);
@@ -52,5 +55,12 @@ static bool from_bot(void *state, Span line, Text *commands, Error *error) {
   return true;
 }
 
-const Dialect lander_dialects[] = {
-    {"codingame", "a solution to CodinGame's Mars Lander", 0, to_bot, from_bot}, {0}};
+const Dialect lander_dialects[] = {{.name = "codingame",
+                                    .summary = "a solution to CodinGame's Mars Lander",
+                                    .to_bot = to_bot,
+                                    .from_bot = from_bot,
+                                    .reply = "`rotate power`",
+                                    .javascript = codingame_globals,
+                                    .first_turn_ms = 1000,
+                                    .turn_ms = 100},
+                                   {0}};
