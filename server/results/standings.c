@@ -263,17 +263,12 @@ static int best_first(const void *left, const void *right) {
   return a->rank != b->rank ? a->rank - b->rank : strcmp(a->name, b->name);
 }
 
-/* Scores of different heats say nothing about each other, so there is no gap between them. */
-static void settle_heats(Standings *standings) {
-  for (Standing *each = standings->entries; each < standings->entries + standings->count; each++) {
-    each->fate = FATE_OUT;
-    if (each->maps == standings->entries->maps)
-      each->fate = standings->missing ? FATE_PLAYING
-                   : each->rank == 1  ? FATE_WINNER
-                                      : FATE_FINALIST;
-    else if (each->maps != each[-1].maps)
-      each->gap = each->margin = NAN;
-  }
+static Fate fate_of(const Standings *standings, const Standing *entry) {
+  if (!standings->cut)
+    return FATE_NONE;
+  if (entry->maps < standings->entries->maps)
+    return FATE_OUT;
+  return standings->missing ? FATE_PLAYING : entry->rank == 1 ? FATE_WINNER : FATE_FINALIST;
 }
 
 static void rank_and_sort(Store *store, Standings *standings) {
@@ -292,10 +287,9 @@ static void rank_and_sort(Store *store, Standings *standings) {
   qsort(standings->entries, standings->count, sizeof(Standing), best_first);
   for (size_t i = 0; i < standings->count; i++) {
     causes_sort(&standings->entries[i].causes);
+    standings->entries[i].fate = fate_of(standings, &standings->entries[i]);
     *hash_map_at(&standings->places, (uint64_t)standings->entries[i].id) = i + 1;
   }
-  if (standings->cut)
-    settle_heats(standings);
   twins_link(standings);
 }
 

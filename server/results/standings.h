@@ -50,8 +50,8 @@ typedef struct Standing {
   Turnout turnout;
   /* In heats, that of the last one it reached. A missing trial counts as the worst score. */
   double score;
-  /* To the entry above, and its 95 % margin. NAN where there is none, as below an entry that
-   * reached a later heat. */
+  /* To the entry above, and its 95 % margin; NAN where there is none. In heats, both come from this
+   * entry's last heat. */
   double gap, margin;
   size_t maps; /* how many of the first maps it is to play: all, but in heats */
   Fate fate;

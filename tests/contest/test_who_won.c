@@ -167,8 +167,12 @@ TEST(heats_say_who_went_out_and_who_won_and_gaps_agree_with_the_scores) {
   ck_assert_double_eq(arena_number(finalist, "gap"),
                       arena_number(finalist, "score") -
                           arena_number(arena_standing("s.db", "champion"), "score"));
-  ASSERT_CONTAINS(arena_standing("s.db", "a"), "\"gap\":null,\"margin\":null");
-  ASSERT_CONTAINS(arena_standing("s.db", "b"), "\"gap\":0,");
+  const char *page = arena_do("syrtis standings --html s.db").out;
+  double worst = arena_number(arena_standing("s.db", "a"), "score");
+  const char *row = formatted(
+      "</a><td class=\"fate\">out in heat 1<td class=\"score\">%g<td class=\"faint\">", worst);
+  ASSERT_CONTAINS(page, formatted(">a%s<td>", row));
+  ASSERT_CONTAINS(page, formatted(">b%s0 ", row));
   arena_query("s.db", "DELETE FROM trials WHERE map = 2 AND seed = 1");
   table = arena_do("syrtis standings s.db").out;
   ASSERT_CONTAINS(table, "playing in heat 2");

@@ -43,10 +43,13 @@ static void add_interval(Text *out, const Standing *standing, size_t field) {
               step);
 }
 
-static void add_score_and_gap(Text *out, const Standing *standing) {
+/* The score shown for an entry that went further is of another heat than the gap to it. */
+static void add_score_and_gap(Text *out, const Standing *standing, bool above_went_further) {
   text_add(out, "<td class=\"score\">");
   text_add_decimal(out, standing->score, SCORE_DECIMALS);
   text_add(out, "<td class=\"faint\">");
+  if (above_went_further)
+    return;
   if (isfinite(standing->gap))
     text_add_decimal(out, standing->gap, SCORE_DECIMALS);
   if (isfinite(standing->margin)) {
@@ -73,14 +76,15 @@ static void add_ranks(Text *out, const Standings *standings, const char *link) {
   html_begin_rows(out);
   for (const Standing *each = standings->entries; each < standings->entries + standings->count;
        each++) {
-    if (each > standings->entries && each->maps != each[-1].maps)
+    bool above_went_further = each > standings->entries && each->maps != each[-1].maps;
+    if (above_went_further)
       text_add(out, "\n<tbody>");
     html_begin_entry_row(out, each, link);
     if (standings->cut) {
       text_add(out, "<td class=\"fate\">");
       standings_add_fate(out, each);
     }
-    add_score_and_gap(out, each);
+    add_score_and_gap(out, each, above_went_further);
     for (Verdict verdict = 0; standings->has_duels && verdict < VERDICT_KINDS; verdict++)
       text_format(out, "<td>%" PRId64, each->record.games[verdict]);
     add_interval(out, each, standings->count);
