@@ -141,7 +141,7 @@ pageTest("a link brings back the whole view, in a new tab or an open one", async
     }
     await shows(tab, "#clock", "9.00 s");
     await shows(tab, "#length", "of 12.00 s");
-    await tab.evaluate(() => history.replaceState(null, "", "#"));
+
     await tab.click("#link");
     assert.equal(await tab.evaluate(() => location.href), link);
     await tab.locator(".chip[aria-pressed=false]", { hasText: "vision" }).waitFor();

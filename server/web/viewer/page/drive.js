@@ -80,6 +80,8 @@ export class Drive {
         if (seat.trial) this.place = seat;
       }
     } catch (error) {
+      // Firefox breaks off the asking before it says that the page is going.
+      this.leave();
       complaint = messageOf(error);
     } finally {
       this.#engaged = false;
@@ -90,9 +92,12 @@ export class Drive {
     }
   }
 
-  /** A beacon is sent even if the page is closing. */
+  /** This is sent even if the page is closing.  */
   leave() {
-    if (this.#ticket) navigator.sendBeacon(`drive/leave?ticket=${this.#ticket}`);
+    if (!this.#ticket) return;
+    request(`drive/leave?ticket=${this.#ticket}`, { method: "POST", keepalive: true }).catch(
+      (error) => this.#complain(messageOf(error)),
+    );
   }
 
   /**

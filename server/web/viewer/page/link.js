@@ -52,13 +52,17 @@ export class Link {
     this.#playback = playback;
     this.#stage = stage;
     byId("link").onclick = () => void this.#copy();
-    // Unlike hashchange, this also comes when the same link is followed twice.
-    addEventListener("popstate", () => this.#readAddress());
+    addEventListener("hashchange", () => this.#readAddress());
     this.#readAddress();
   }
 
   #readAddress() {
     if (location.hash) this.#pending = new URLSearchParams(location.hash.slice(1));
+  }
+
+  /** For when the person changes the view: a browser ignores a link that is its address already. */
+  clearAddress() {
+    if (location.hash) history.replaceState(null, "", location.href.split("#")[0]);
   }
 
   async #copy() {

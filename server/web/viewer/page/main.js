@@ -54,6 +54,9 @@ class Page {
     listenToPointer(this.#stage, this.#drive);
     listenToKeys(this.#playback, this.#transport, this.#drive);
     for (const type of INPUT_EVENTS) addEventListener(type, () => (this.#dirty = true));
+    addEventListener("pointerdown", () => this.#link.clearAddress());
+    for (const type of ["keydown", "wheel"])
+      addEventListener(type, ({ defaultPrevented: taken }) => taken && this.#link.clearAddress());
     new ResizeObserver(() => (this.#dirty = true)).observe(byId("picture"));
 
     const embedded = [...document.scripts].filter(({ className }) => className === "recording");
