@@ -3,7 +3,7 @@
 #include "common/base/alloc.h"
 #include "common/base/random.h"
 
-enum { NO_PLACE = -1 };
+enum { NO_PLACE = -1, PREFETCH_AHEAD = 16 };
 
 bool word_is_plain(Span word) {
   for (size_t i = 0; i < word.length; i++)
@@ -19,12 +19,23 @@ int word_differences(Span a, Span b) {
   return count;
 }
 
-/* The slot of the word that matches everywhere but at `blank`, or the empty one for it. */
-static int *find_slot(const WordGraph *graph, int *slots, Span word, int blank) {
+static size_t first_slot(const WordGraph *graph, Span word, int blank) {
   Random hash = {0};
   for (int place = 0; place < graph->letters; place++)
     hash.state = hash.state * 131 + (place == blank ? 0 : (uint8_t)word.data[place]);
-  for (size_t at = random_next(&hash);; at++) {
+  return random_next(&hash) & (graph->slot_count - 1);
+}
+
+/* A large list's slots are not in the cache, so a pass over its words asks for them early. */
+static void prefetch_slot(const WordGraph *graph, const int *slots, int word, int blank) {
+  if (word + PREFETCH_AHEAD < graph->count)
+    __builtin_prefetch(
+        &slots[first_slot(graph, word_graph_spelling(graph, word + PREFETCH_AHEAD), blank)]);
+}
+
+/* The slot of the word that matches everywhere but at `blank`, or the empty one for it. */
+static int *find_slot(const WordGraph *graph, int *slots, Span word, int blank) {
+  for (size_t at = first_slot(graph, word, blank);; at++) {
     int *slot = &slots[at & (graph->slot_count - 1)];
     if (*slot == NO_WORD)
       return slot;
@@ -46,8 +57,10 @@ static void grow_slots(WordGraph *graph) {
   free(graph->slots);
   graph->slots = NEW(int, graph->slot_count);
   fill_with_none(graph->slots, graph->slot_count);
-  for (int word = 0; word < graph->count; word++)
+  for (int word = 0; word < graph->count; word++) {
+    prefetch_slot(graph, graph->slots, word, NO_PLACE);
     *find_slot(graph, graph->slots, word_graph_spelling(graph, word), NO_PLACE) = word;
+  }
 }
 
 bool word_graph_add(WordGraph *graph, Span word) {
@@ -77,6 +90,7 @@ void word_graph_link(WordGraph *graph) {
     int *rings = graph->rings + place;
     fill_with_none(firsts, graph->slot_count);
     for (int word = 0; word < graph->count; word++) {
+      prefetch_slot(graph, firsts, word, place);
       int *first = find_slot(graph, firsts, word_graph_spelling(graph, word), place);
       if (*first == NO_WORD)
         *first = word;

@@ -16,7 +16,9 @@ typedef struct WordGraph {
   Text spellings; /* end to end */
   int *slots;     /* a hash table of words */
   size_t slot_count;
-  int *rings; /* [word * letters + place]: the next word of that ring; NULL until linked */
+  /* [word * letters + place]: the next word of that ring, which is the one before it in the list,
+   * or for its first word its last. NULL until linked. */
+  int *rings;
 } WordGraph;
 
 /* The word must be plain, and as long as the others. False if it is there already. */

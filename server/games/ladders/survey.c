@@ -5,7 +5,6 @@
 
 typedef struct Group {
   int words, bridges;
-  int64_t edge_ends;
 } Group;
 
 typedef struct Visit {
@@ -13,22 +12,26 @@ typedef struct Visit {
   int lowest; /* the least number that its subtree has an edge to */
 } Visit;
 
+typedef struct Step {
+  int word, place; /* the next place whose ring is to be followed */
+} Step;
+
 /* Depth first, on a stack of its own: a group can be one chain of a million words. An edge of the
- * tree is a bridge unless some other edge leaves the subtree below it. */
-static Group explore(const WordGraph *graph, int root, Visit *visits, WordWalk *stack) {
+ * tree is a bridge unless some other edge leaves the subtree below it. Following each ring only to
+ * its next word finds the same groups and bridges as all its edges would, in linear time. */
+static Group explore(const WordGraph *graph, int root, Visit *visits, Step *stack) {
   Group group = {.words = 1};
   visits[root] = (Visit){1, 1};
-  stack[0] = word_walk(root);
+  stack[0] = (Step){root, 0};
   for (int top = 0; top >= 0;) {
     Visit *here = &visits[stack[top].word];
     int parent = top ? stack[top - 1].word : NO_WORD;
-    if (word_walk_on(graph, &stack[top])) {
-      int next = stack[top].neighbour;
-      group.edge_ends++;
+    if (stack[top].place < graph->letters) {
+      int next = graph->rings[stack[top].word * graph->letters + stack[top].place++];
       if (!visits[next].number) {
         group.words++;
         visits[next] = (Visit){group.words, group.words};
-        stack[++top] = word_walk(next);
+        stack[++top] = (Step){next, 0};
       } else if (next != parent && visits[next].number < here->lowest) {
         here->lowest = visits[next].number;
       }
@@ -41,9 +44,24 @@ static Group explore(const WordGraph *graph, int root, Visit *visits, WordWalk *
   return group;
 }
 
+/* A word has an edge to each word that is before it in one of its rings. */
+static int64_t count_edges(const WordGraph *graph) {
+  uint8_t *before = NEW(uint8_t, graph->count);
+  int64_t edges = 0;
+  for (int place = 0; place < graph->letters; place++) {
+    for (int word = 0; word < graph->count; word++) {
+      int next = graph->rings[word * graph->letters + place];
+      before[word] = next < word ? before[next] + 1 : 0;
+      edges += before[word];
+    }
+  }
+  free(before);
+  return edges;
+}
+
 static void survey(const WordGraph *graph, cJSON *row) {
   Visit *visits = NEW(Visit, graph->count);
-  WordWalk *stack = NEW(WordWalk, graph->count);
+  Step *stack = NEW(Step, graph->count);
   Group all = {0};
   Group biggest = {0};
   int loners = 0;
@@ -52,7 +70,7 @@ static void survey(const WordGraph *graph, cJSON *row) {
     if (visits[word].number)
       continue;
     Group group = explore(graph, word, visits, stack);
-    all.edge_ends += group.edge_ends;
+
     all.bridges += group.bridges;
     loners += group.words == 1;
     groups += group.words > 1;
@@ -63,7 +81,7 @@ static void survey(const WordGraph *graph, cJSON *row) {
   free(stack);
   cJSON_AddNumberToObject(row, "length", graph->letters);
   cJSON_AddNumberToObject(row, "words", graph->count);
-  cJSON_AddNumberToObject(row, "edges", (double)all.edge_ends / 2);
+  cJSON_AddNumberToObject(row, "edges", (double)count_edges(graph));
   cJSON_AddNumberToObject(row, "loners", loners);
   cJSON_AddNumberToObject(row, "groups", groups);
   cJSON_AddNumberToObject(row, "biggest", biggest.words);
