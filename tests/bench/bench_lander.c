@@ -2,13 +2,14 @@
  * each style, and a second one their first seed. */
 #include "common/base/alloc.h"
 #include "server/games/lander/map.h"
-#include "tests/lander/cases.h"
+#include "tests/lander/hard_cases.h"
 
 #include <stdio.h>
 
 typedef struct Thinking {
   double first_s, longest_later_s, total_s;
   int replies;
+  int64_t latency_ms;
 } Thinking;
 
 static void note_reply(void *context, int seat, double cpu_s) {
@@ -23,7 +24,11 @@ static void note_reply(void *context, int seat, double cpu_s) {
 
 static RunResult fly_champion(const Map *map, uint64_t seed, Thinking *thinking) {
   thinking->replies = 0;
-  Bout bout = {.setup = {.map = map, .seed = seed, .lockstep = true, .labels = {"champion"}},
+  Bout bout = {.setup = {.map = map,
+                         .seed = seed,
+                         .lockstep = true,
+                         .latency_ms = thinking->latency_ms,
+                         .labels = {"champion"}},
                .on_reply = note_reply,
                .context = thinking};
   Trial *trial = play_bout(&bout);
@@ -69,26 +74,50 @@ static void bench_powered_descent(void) {
          run.outcome, run.score, 100 * (run.score / OPTIMUM_KG - 1), OPTIMUM_KG);
 }
 
-static void bench_generated(long count, long first_seed) {
-  printf("Generated maps, physics hidden, seeds %ld to %ld\n", first_seed, first_seed + count - 1);
-  Thinking thinking = {0};
-  long landed_in_all = 0, flights = 0;
+typedef enum Hardship { USUAL, STRONG_ENGINE, LATE_REPLIES } Hardship;
+
+enum { LONG_LATENCY_MS = 2000 };
+
+/* No command can act before a round trip is over. */
+static bool is_lost_at_once(const Map *map, uint64_t seed) {
+  const Map *fallen = after_falling(map, seed, 2 * LONG_LATENCY_MS);
+  return !fallen || !fly_champion(fallen, seed, &(Thinking){0}).success;
+}
+
+static void bench_generated(Hardship hardship, long count, long first_seed) {
+  static const char *const titles[] = {"physics hidden", "thrust of 300 to 500 times the weight",
+                                       "physics hidden, --latency 2000"};
+  printf("Generated maps, %s, seeds %ld to %ld\n", titles[hardship], first_seed,
+         first_seed + count - 1);
+  Thinking thinking = {.latency_ms = hardship == LATE_REPLIES ? LONG_LATENCY_MS : 0};
+  long landed_in_all = 0, flights = 0, hopeless = 0;
   for (const MapStyle *style = lander_styles; style->name; style++) {
     long landed = 0;
-    thinking.total_s = 0;
+    double score = thinking.total_s = 0;
     for (long seed = first_seed; seed < first_seed + count; seed++, flights++) {
-      const Map *map = play_map(formatted("lander:%s:%ld", style->name, seed));
+      const Map *drawn = play_map(formatted("lander:%s:%ld", style->name, seed)), *map = drawn;
+      if (hardship == STRONG_ENGINE)
+        map = with_strong_engine(drawn, 300 + (double)(seed * 37 % 201), seed);
       RunResult run = fly_champion(map, seed, &thinking);
-      if (!run.success)
+      bool lost = !run.success && hardship == LATE_REPLIES && is_lost_at_once(map, seed);
+      if (!run.success && !lost)
         printf("  lander:%s:%ld with --seed %ld: %s\n", style->name, seed, seed, run.outcome);
+      hopeless += lost;
       landed += run.success;
-      play_free(map);
+      score += run.success ? run.score : 0;
+      if (map != drawn)
+        play_free(map);
+      play_free(drawn);
     }
-    printf("  %-10s %ld of %ld landed, %.0f ms of CPU a flight\n", style->name, landed, count,
+    printf("  %-10s %ld of %ld landed, with a mean score of %.1f, on %.0f ms of CPU a flight\n",
+           style->name, landed, count, score / (double)landed,
            1000 * thinking.total_s / (double)count);
     landed_in_all += landed;
   }
   printf("  in all: %ld of %ld (target 99 %%)\n", landed_in_all, flights);
+  if (hopeless)
+    printf("  %ld more fail even with the physics told and no latency after the first round trip\n",
+           hopeless);
   report_thinking(&thinking);
 }
 
@@ -108,6 +137,7 @@ int main(int argc, char **argv) {
   bench_codingame();
   bench_powered_descent();
   bench_soonest();
-  bench_generated(count, argc > 2 ? strtol(argv[2], NULL, 10) : 1);
+  for (Hardship hardship = USUAL; hardship <= LATE_REPLIES; hardship++)
+    bench_generated(hardship, count, argc > 2 ? strtol(argv[2], NULL, 10) : 1);
   return 0;
 }

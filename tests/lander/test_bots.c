@@ -3,7 +3,7 @@
 #include "common/base/alloc.h"
 #include "common/base/random.h"
 #include "server/games/lander/map.h"
-#include "tests/lander/cases.h"
+#include "tests/lander/hard_cases.h"
 #include "tests/support/test.h"
 
 static const RunResult *fly(const Map *map, const char *strategy, uint64_t seed) {
@@ -67,6 +67,32 @@ TEST_LOOP(late_replies_do_not_spoil_a_landing, 3) {
                          .labels = {_i == 2 ? "soonest" : "champion"}},
                .drawing = true};
   ck_assert_str_eq(only_run(play_bout(&bout))->outcome, "landed");
+}
+
+static const char *outcome_at_latency(const Map *map, int64_t latency_ms) {
+  Bout bout = {.setup = {.map = map,
+                         .seed = 1,
+                         .lockstep = true,
+                         .latency_ms = latency_ms,
+                         .labels = {"champion"}}};
+  return only_run(play_bout(&bout))->outcome;
+}
+
+TEST_LOOP(replies_may_come_later_than_a_plan_is_long, 6) {
+  const char *name =
+      _i < 5 ? formatted("lander:%s:3", lander_styles[_i].name) : "lander/first-landing";
+  ck_assert_str_eq(outcome_at_latency(play_map(name), 2000), "landed");
+}
+
+TEST_LOOP(an_engine_of_hundreds_of_times_the_weight_lands, 5) {
+  const Map *usual = play_map(formatted("lander:%s:4", lander_styles[_i].name));
+  const Map *map = with_strong_engine(usual, 300 + 50 * _i, 3L * _i);
+  ck_assert_str_eq(outcome_at_latency(map, _i == 1 ? 150 : 0), "landed");
+}
+
+/* On this flight the plan looks broken a metre above the pad. */
+TEST(the_champion_does_not_hop_over_the_pad) {
+  ck_assert_int_lt(fly(play_map("lander:plains:7003"), "champion", 7003)->time_ms, 35000);
 }
 
 static void listen_in(void *pilot, const Trial *trial, const TrialEvent *event) {

@@ -23,16 +23,26 @@ typedef struct Champion {
   bool planned, touching_down;
   int64_t plan_step, search_step;
   int searches;
+  double useful_power;
   Script script;
   bool scripted;
   int64_t script_step;
 } Champion;
 
+/* Plans are made for a rocket whose full power is the useful one. */
+static LanderPhysics derated(LanderPhysics physics, double useful_power) {
+  double share = useful_power / physics.most_power;
+  physics.thrust *= share;
+  physics.fuel_flow *= share;
+  physics.most_power = useful_power;
+  return physics;
+}
+
 static Task task_at(const Champion *champion, int ahead, int64_t work) {
   const LanderPilot *pilot = &champion->pilot;
   int64_t flown_ms = (pilot->step + ahead) * pilot->mission.step_ms;
   return (Task){.mission = &pilot->mission,
-                .physics = pilot->estimator.physics,
+                .physics = derated(pilot->estimator.physics, champion->useful_power),
                 .start = lander_pilot_outlook(pilot, ahead),
                 .seconds_left = (double)(pilot->mission.time_limit_ms - flown_ms) / 1000,
                 .work_left = work};
@@ -127,24 +137,6 @@ static void forget_plans(Champion *champion) {
   champion->plan_step = champion->searches = 0;
 }
 
-static void think(Champion *champion, int ahead, int64_t work) {
-  int64_t step = champion->pilot.step + ahead;
-  Task task = task_at(champion, ahead, work);
-  if (is_on_script(champion, &task, step))
-    return;
-  if (champion->scripted)
-    forget_plans(champion);
-  if (champion->planned)
-    update_plan(champion, &task, step);
-  if (wants_search(champion, &task, step))
-    search(champion, &task, step);
-  if (champion->planned && task.mission->whole_numbers) {
-    champion->scripted =
-        lander_script_find(&champion->solver, &task, &champion->plan, &champion->script);
-    champion->script_step = step;
-  }
-}
-
 static LanderControls steer(void *context, const LanderState *state, int64_t step) {
   const Champion *champion = context;
   const LanderMission *mission = &champion->pilot.mission;
@@ -158,7 +150,48 @@ static LanderControls steer(void *context, const LanderState *state, int64_t ste
   if (seconds >
       lander_plan_seconds(&champion->plan) - champion->plan.knots[champion->plan.legs - 1].seconds)
     wanted[TILT] = clamp(wanted[TILT], -mission->limits.tilt / 2, mission->limits.tilt / 2);
-  return (LanderControls){wanted[TILT], wanted[THROTTLE] * mission->physics.most_power};
+  return (LanderControls){wanted[TILT], wanted[THROTTLE] * champion->useful_power};
+}
+
+static LanderControls settle(void *pilot, const LanderState *state, int64_t step) {
+  (void)step;
+  return lander_pilot_settle(pilot, state);
+}
+
+/* Just above the pad a sound plan may look broken, and a search would find only a hop. So the
+ * rest of the plan, and else a plain descent, are first tried by the game's own rules. */
+static bool comes_down_anyway(Champion *champion, int ahead) {
+  LanderPilot *pilot = &champion->pilot;
+  if (!champion->searches || pilot->mission.whole_numbers)
+    return false;
+  if (champion->planned && lander_pilot_would_land(pilot, ahead, steer, champion))
+    return true;
+  if (!lander_pilot_would_land(pilot, ahead, settle, pilot))
+    return false;
+  champion->planned = false;
+  return champion->touching_down = true;
+}
+
+static void think(Champion *champion, int ahead, int64_t work) {
+  int64_t step = champion->pilot.step + ahead;
+  const LanderPilot *pilot = &champion->pilot;
+  if (!champion->searches)
+    champion->useful_power =
+        lander_useful_power(&pilot->estimator.physics, &pilot->mission, &pilot->state);
+  Task task = task_at(champion, ahead, work);
+  if (is_on_script(champion, &task, step))
+    return;
+  if (champion->scripted)
+    forget_plans(champion);
+  if (champion->planned)
+    update_plan(champion, &task, step);
+  if (wants_search(champion, &task, step) && !comes_down_anyway(champion, ahead))
+    search(champion, &task, step);
+  if (champion->planned && task.mission->whole_numbers) {
+    champion->scripted =
+        lander_script_find(&champion->solver, &task, &champion->plan, &champion->script);
+    champion->script_step = step;
+  }
 }
 
 static void draw_intent(const Champion *champion, Link *link) {

@@ -4,8 +4,17 @@
  * scheduled, and a bot decides only what comes after them, from the state predicted for then. */
 #pragma once
 
+#include "client/bots/lander/probe.h"
 #include "client/runtime/strategy.h"
-#include "common/models/lander/estimator.h"
+
+/* In steps: the longest round trip that is provided for. */
+enum { MOST_LEAD = 500, SCHEDULE_LENGTH = MOST_LEAD + LANDER_PLAN_LIMIT };
+
+/* A plan that was sent, as the steps that it covers. */
+typedef struct SentPlan {
+  int64_t start, end;
+  LanderControls last;
+} SentPlan;
 
 typedef struct LanderPilot {
   LanderMission mission;
@@ -13,8 +22,11 @@ typedef struct LanderPilot {
   LanderEstimator estimator;
   LanderState state; /* after `step` steps; unrounded, also where telemetry is not */
   int64_t step;
-  int lead;                                   /* steps that a reply is taken to need */
-  LanderControls schedule[LANDER_PLAN_LIMIT]; /* from `step` on */
+  int lead;                                 /* steps that a reply is taken to need */
+  bool was_heard;                           /* a reply has acted */
+  LanderControls schedule[SCHEDULE_LENGTH]; /* from `step` on */
+  SentPlan sent[SCHEDULE_LENGTH];           /* a ring: the newest plan as of each recent step */
+  Probe probe;
 } LanderPilot;
 
 typedef enum LanderCue {
@@ -35,6 +47,9 @@ typedef LanderControls LanderLaw(void *context, const LanderState *state, int64_
 
 /* Schedules the steps from `ahead` on by a law, and sends the schedule. */
 void lander_pilot_fly(LanderPilot *pilot, int ahead, LanderLaw *law, void *context, Link *link);
+
+/* Whether that would end in a safe landing within a few seconds. */
+bool lander_pilot_would_land(const LanderPilot *pilot, int ahead, LanderLaw *law, void *context);
 
 /* Comes straight down at half the speed that a landing allows, but hovers while it is too fast
  * sideways or too tilted to land. */

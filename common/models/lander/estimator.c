@@ -1,8 +1,7 @@
 #include "common/models/lander/estimator.h"
 
-enum { STEPS_TO_BE_READY = 2 };
-
-static const double PROBE_DEGREES = 45, SMALL_TURN = 1;
+/* Of a usual rocket: degrees a second, and shares of full power a second. */
+static const double USUAL_TURN_RATE = 45, USUAL_SPOOL_RATE = 1.5;
 /* Smaller changes of tilt or throttle drown in the telemetry's rounding. */
 static const double LEAST_CHANGE = 0.01;
 
@@ -14,7 +13,7 @@ void lander_estimator_start(LanderEstimator *estimator, const LanderMission *mis
   LanderPhysics *physics = &estimator->physics;
   physics->thrust = 2 * physics->gravity;
   physics->dry_mass = physics->fuel_flow = 1;
-  physics->turn_rate = PROBE_DEGREES;
+  physics->turn_rate = USUAL_TURN_RATE;
   physics->power_rate = physics->most_power;
 }
 
@@ -30,8 +29,16 @@ static void measure_controls(LanderEstimator *estimator, LanderControls before,
     physics->turn_lag = seconds / estimator->turn_gain - seconds;
   }
   double spooled = fabs(after->state.controls.power - before.power);
-  if (spooled > LEAST_CHANGE * physics->most_power * seconds)
-    physics->power_rate = estimator->power_rate = greater(estimator->power_rate, spooled / seconds);
+  if (spooled <= LEAST_CHANGE * physics->most_power * seconds)
+    return;
+  estimator->power_rate = greater(estimator->power_rate, spooled / seconds);
+  estimator->power_has_lagged |=
+      fabs(after->asked.power - after->state.controls.power) > LEAST_CHANGE * spooled;
+  /* A bot that kept to the most that it has seen would never see more. */
+  physics->power_rate =
+      estimator->power_has_lagged
+          ? estimator->power_rate
+          : greater(2 * estimator->power_rate, USUAL_SPOOL_RATE * physics->most_power);
 }
 
 static void measure_flow(LanderEstimator *estimator, double burnt, double throttle_seconds) {
@@ -64,24 +71,4 @@ void lander_estimator_follow(LanderEstimator *estimator, const LanderMission *mi
     lander_estimator_learn(estimator, mission, state, after);
     *state = after->state;
   }
-}
-
-bool lander_estimator_ready(const LanderEstimator *estimator, const LanderMission *mission) {
-  enum { PATIENCE = 20 }; /* for a rocket that turns too slowly to be measured */
-  return mission->disclosed || estimator->burning_steps >= PATIENCE ||
-         (estimator->burning_steps >= STEPS_TO_BE_READY &&
-          estimator->turning_steps >= STEPS_TO_BE_READY);
-}
-
-/* A large turn shows the turn rate, and a small one back shows the lag. Where the large one has
- * been seen, the small one can be smaller still, and waste less. */
-LanderControls lander_estimator_probe(const LanderMission *mission, int64_t step,
-                                      const LanderState *seen) {
-  const LanderState *start = &mission->start;
-  double most = mission->physics.most_tilt, tilt = start->controls.tilt;
-  if (step % 2 == 0)
-    tilt += copysign(PROBE_DEGREES, fabs(tilt) > most / 2 ? -tilt : start->velocity.x);
-  else if (seen)
-    tilt = seen->controls.tilt - clamp(seen->controls.tilt - tilt, -SMALL_TURN, SMALL_TURN);
-  return (LanderControls){clamp(tilt, -most, most), mission->physics.most_power};
 }

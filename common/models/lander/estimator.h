@@ -10,6 +10,7 @@ typedef struct LanderEstimator {
   double burnt, throttle_seconds;
   /* Each is the most seen, which is the true value once it has been the binding one. */
   double turn_rate, turn_gain, power_rate;
+  bool power_has_lagged;
   int burning_steps, turning_steps;
 } LanderEstimator;
 
@@ -22,11 +23,3 @@ void lander_estimator_learn(LanderEstimator *estimator, const LanderMission *mis
 /* The same, and moves `state` on. Where telemetry has whole numbers, `state` stays unrounded. */
 void lander_estimator_follow(LanderEstimator *estimator, const LanderMission *mission,
                              LanderState *state, const LanderTelemetry *after);
-
-/* Whether the engine and the turning have both been seen at work. */
-bool lander_estimator_ready(const LanderEstimator *estimator, const LanderMission *mission);
-
-/* Controls that make it so within two steps, while doing little else than hold the rocket up.
- * `seen` is the state before the step, or NULL if that lies ahead. */
-LanderControls lander_estimator_probe(const LanderMission *mission, int64_t step,
-                                      const LanderState *seen);

@@ -11,7 +11,7 @@ static const double WIND_LIMIT = 400;
 /* What is assumed until the samples say otherwise. */
 static const struct {
   double guess, doubt, least, most;
-} PRIORS[FIT_COUNT] = {[FIT_THRUST] = {8, 100, 1e-3, 1e3},
+} PRIORS[FIT_COUNT] = {[FIT_THRUST] = {8, 1000, 1e-3, 1e4},
                        [FIT_FUEL_SHARE] = {0.1, 0.1, 0, 0.99},
                        [FIT_ROOT_DRAG] = {0, 0.015, 0, 0.1}};
 
