@@ -1,7 +1,8 @@
 /* The platformer's bots against their targets. Arguments: how many generated levels to play; on
  * how many of those to run the exhaustive search as well; and after how many million steps that
  * gives up. A tenth as many levels again have odd constants. Or, to play some levels alone: maps,
- * or the names that a report gives to generated and odd levels. */
+ * or the names that a report gives to generated and odd levels. Or "coins", for the largest levels
+ * on which all coins must be collected. */
 #include "common/models/platformer/belief.h"
 #include "tests/platformer/exhaustive.h"
 #include "tests/platformer/odd_levels.h"
@@ -260,6 +261,37 @@ static void report(Bench *bench) {
   fflush(stdout);
 }
 
+/* Each is at the limit of coins times tiles. */
+static void play_largest_hunts(void) {
+  static const struct {
+    Spot size;
+    int coins;
+  } hunts[] = {
+      {{80, 25}, 500}, {{100, 50}, 200}, {{200, 100}, 50}, {{256, 256}, 15}, {{1500, 43}, 15}};
+  static const char *const settings[] = {
+      "",
+      "'speed':61,'sprint_speed':105,'acceleration':13,'double_jump':true,'variable_jump':true,'"
+      "jump':250,",
+      "'enemies':[{'from':[9,1],'to':[30,1]}],'platforms':[{'from':[40,4],'to':[40,16]}],"};
+  printf("The largest coin levels in real time (target: no reply over 40 ms)\n");
+  for (size_t i = 0; i < COUNT_OF(hunts) * COUNT_OF(settings); i++) {
+    Spot size = hunts[i / COUNT_OF(settings)].size;
+    int coins = hunts[i / COUNT_OF(settings)].coins;
+    const Map *map = hunt_map(size, coins, settings[i % COUNT_OF(settings)], i);
+    Stalling stalling = {.strategy = "champion"};
+    Trial *trial = play_stalling(map, &stalling);
+    printf("  %4d by %3d, %3d coins, %-13s %d of 3 won, in %5d, %5d and %5d frames; longest reply "
+           "%.0f ms\n",
+           size.x, size.y, coins,
+           (const char *[]){"plain:", "agile:", "moving parts:"}[i % COUNT_OF(settings)],
+           runs_won(trial), run_frames(trial, 0), run_frames(trial, 1), run_frames(trial, 2),
+           1000 * stalling.longest_reply_s);
+    fflush(stdout);
+    trial_free(trial);
+    play_free(map);
+  }
+}
+
 static const Map *named_level(const char *name) {
   const char *dash = strrchr(name, '-');
   int seed = dash ? (int)strtol(dash + 1, NULL, 10) : 0;
@@ -290,6 +322,10 @@ static int argument_or(int argc, char **argv, int index, int fallback) {
 
 int main(int argc, char **argv) {
   bool full = argc > 1;
+  if (full && !strcmp(argv[1], "coins")) {
+    play_largest_hunts();
+    return 0;
+  }
   if (full && !isdigit((unsigned char)*argv[1])) {
     play_named_levels(argv + 1);
     return 0;

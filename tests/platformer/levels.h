@@ -89,6 +89,31 @@ static inline const Map *shinyama_map(int trip) {
                    rows);
 }
 
+/* Storeys of broken floors and ledges, among coins that must all be collected. */
+static inline const Map *hunt_map(Spot size, int coins, const char *settings, uint64_t seed) {
+  Random random = random_seeded(seed, 0);
+  int stride = size.x + 1;
+  char *rows = keep(NEW(char, stride *size.y));
+  for (int y = 0; y < size.y; y++) {
+    char *row = rows + (size.y - 1 - y) * stride;
+    memset(row, y ? '.' : '#', (size_t)size.x);
+    row[size.x] = y ? '|' : '\0';
+    for (int x = 0; y && y % 3 == 0 && y + 1 < size.y && x + 4 <= size.x; x += 5)
+      memset(row + x, "==#."[random_between(&random, 0, 3)], 4);
+  }
+  char *ground = rows + (size.y - 2) * stride;
+  ground[0] = 'P';
+  ground[size.x - 1] = 'E';
+  while (coins) {
+    char *tile = rows + random_between(&random, 0, (size.y - 1) * stride - 1);
+    if (*tile == '.') {
+      *tile = 'o';
+      coins--;
+    }
+  }
+  return level_map(formatted("'goal':'collect','time_limit_s':600,%s", settings), rows);
+}
+
 static inline int runs_won(const Trial *trial) {
   int won = 0;
   for (int run = 0; run < trial_setup(trial)->map->facts.runs; run++)

@@ -2,6 +2,7 @@
 
 /* In frames of physics. */
 enum {
+  PREPARATION_SLICE = 150000,
   SWEEP_SLICE = 80000,
   SCOUT_SLICE = 20000, /* its large tables make a frame dearer */
   HASTY_SCOUT_WORK = 200000,
@@ -17,7 +18,6 @@ void platformer_search_stop(Search *search) {
   search->phase = PHASE_IDLE;
   platformer_scout_free(&search->scout);
   platformer_sweep_free(&search->sweep);
-  platformer_problem_free(&search->problem);
 }
 
 /* A route that reaches a guessed top speed will show that the guess is wrong, and be replaced. */
@@ -81,14 +81,23 @@ void platformer_search_start(Search *search, const Level *level, const Attempt *
   search->exact = false;
   route_restart(&search->best, from->frame);
   platformer_search_offer(search, level, from, known);
-  platformer_problem_init(&search->problem, level, from);
+  platformer_problem_start(&search->problem, level, from);
   search->problem.wary = search->wary;
-  enter(search, first);
+  search->phase = first;
+  search->is_preparing = true;
 }
 
 void platformer_search_slice(Search *search) {
   if (search->phase == PHASE_IDLE)
     return;
+  if (search->is_preparing) {
+    if (!platformer_problem_prepare(&search->problem, PREPARATION_SLICE))
+      return;
+    search->is_preparing = false;
+    enter(search, search->phase);
+    if (search->phase == PHASE_IDLE)
+      return;
+  }
   bool scouts = search->phase == PHASE_SCOUT;
   SearchStatus status = scouts ? platformer_scout_work(&search->scout, SCOUT_SLICE, &search->found)
                                : platformer_sweep_work(&search->sweep, SWEEP_SLICE, &search->found);
@@ -104,6 +113,7 @@ void platformer_search_slice(Search *search) {
 
 void platformer_search_free(Search *search) {
   platformer_search_stop(search);
+  platformer_problem_free(&search->problem);
   free(search->best.keys);
   free(search->found.keys);
 }

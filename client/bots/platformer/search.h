@@ -22,6 +22,7 @@ typedef struct Search {
   bool exact;        /* no route is faster than `best` */
   bool gave_up;      /* the scout ran out of work, not of states */
   bool swept_warily; /* a wide sweep was finished while `wary`, in this search or an earlier one */
+  bool is_preparing; /* the problem, before the first phase */
   SearchProblem problem;
   Scout scout;
   Sweep sweep;
@@ -39,6 +40,6 @@ void platformer_search_offer(Search *search, const Level *level, const Attempt *
 /* Works for a few milliseconds. The phase is PHASE_IDLE once all is done. */
 void platformer_search_slice(Search *search);
 
-/* Gives up, and keeps only `best`. */
+/* Gives up, and keeps only `best` and the problem's guides. */
 void platformer_search_stop(Search *search);
 void platformer_search_free(Search *search);

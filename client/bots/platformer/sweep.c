@@ -60,6 +60,10 @@ static uint64_t entry_key(const Sweep *sweep, uint64_t code) {
   return code & ~(UINT64_C(63) << sweep->lattice_shift);
 }
 
+static inline HashMap *seen_part(Sweep *sweep, uint64_t code) {
+  return state_table_part(&sweep->seen, entry_key(sweep, code));
+}
+
 static inline bool is_new(const Sweep *sweep, HashMap *table, uint64_t code) {
   uint64_t bit = UINT64_C(1) << (code >> sweep->lattice_shift & 63);
   uint64_t *bits = hash_map_at(table, entry_key(sweep, code));
@@ -94,7 +98,8 @@ static void sift(Sweep *sweep, size_t first) {
   uint64_t codes[BATCH * SEARCH_MOVE_LIMIT];
   for (size_t i = 0; i < count; i++) {
     codes[i] = state_code(problem, &runners[i].state);
-    hash_map_prefetch(problem->timed ? &sweep->seen_now : &sweep->seen, entry_key(sweep, codes[i]));
+    hash_map_prefetch(problem->timed ? &sweep->seen_now : seen_part(sweep, codes[i]),
+                      entry_key(sweep, codes[i]));
   }
   if (problem->timed) {
     for (size_t i = 0; i < count; i++) {
@@ -103,13 +108,13 @@ static void sift(Sweep *sweep, size_t first) {
       kept += is_new(sweep, &sweep->seen_now, codes[i]);
     }
     for (size_t i = 0; i < kept; i++)
-      hash_map_prefetch(&sweep->seen, entry_key(sweep, codes[i]));
+      hash_map_prefetch(seen_part(sweep, codes[i]), entry_key(sweep, codes[i]));
     for (size_t i = 0; i < kept; i++)
-      runners[i].repeats = !is_new(sweep, &sweep->seen, codes[i]);
+      runners[i].repeats = !is_new(sweep, seen_part(sweep, codes[i]), codes[i]);
   } else {
     for (size_t i = 0; i < count; i++) {
       runners[kept] = runners[i];
-      kept += is_new(sweep, &sweep->seen, codes[i]);
+      kept += is_new(sweep, seen_part(sweep, codes[i]), codes[i]);
     }
   }
   sweep->next.count = first + kept;
@@ -273,7 +278,7 @@ void platformer_sweep_free(Sweep *sweep) {
   free(sweep->field.runners);
   free(sweep->next.runners);
   free(sweep->trail);
-  free(sweep->seen.entries);
+  state_table_free(&sweep->seen);
   free(sweep->seen_now.entries);
   free(sweep->arrivals.entries);
   free(sweep->crowds);

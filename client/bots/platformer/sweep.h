@@ -4,6 +4,7 @@
 #pragma once
 
 #include "common/games/platformer/search_problem.h"
+#include "common/games/platformer/state_table.h"
 
 typedef struct Runner Runner;
 
@@ -29,7 +30,8 @@ typedef struct Sweep {
   Field field, next;
   uint32_t *trail; /* for each runner there has been, its parent's place here and its keys */
   size_t trail_count, trail_capacity;
-  HashMap seen, seen_now;
+  StateTable seen;
+  HashMap seen_now;
   HashMap arrivals;   /* the frame in which each rough state was first ranked */
   int lattice_shift;  /* sideways positions differ by multiples of 1 << this */
   int carry;          /* the most that a platform adds to the sideways speed */

@@ -1,11 +1,10 @@
 #include "common/games/platformer/guide.h"
 
-#include "common/base/heap.h"
-
 #include <math.h>
 
 enum { POINT_OPEN = 1, POINT_FLOOR = 2, POINT_LEDGE = 4, POINT_LADDER = 8, POINT_BUSY = 16 };
 enum { HOVER_LIMIT = 8, RISE_LIMIT = 15, UNLIKELY_COST = 60 * GUIDE_FRAME, BUSY_TILES = 5 };
+enum { FLOOD_STEP_WORK = 2 }; /* a step takes about as long as this many frames of physics */
 
 static int point_index(const Level *level, int column, int row) {
   return row * level->columns + column;
@@ -75,16 +74,18 @@ void platformer_terrain_free(Terrain *terrain) {
   free(terrain->points);
 }
 
+bool platformer_terrain_is_like(const Terrain *a, const Terrain *b) {
+  bool like = a->level == b->level && a->hover == b->hover && a->lifts == b->lifts &&
+              a->across_cost == b->across_cost && a->rise_cost == b->rise_cost &&
+              a->fall_cost == b->fall_cost;
+  for (int i = 0; like && i < a->level->columns * a->level->rows; i++)
+    like = !((a->points[i] ^ b->points[i]) & ~POINT_BUSY);
+  return like;
+}
+
 bool platformer_terrain_is_busy(const Terrain *terrain, const Body *body) {
   return terrain->points[point_index(terrain->level, body->x / TILE, body->y / TILE)] & POINT_BUSY;
 }
-
-/* Dijkstra's search, backwards, over a point and the lift that the way on from it needs. */
-typedef struct Flood {
-  const Terrain *terrain;
-  Guide *guide;
-  Heap open;
-} Flood;
 
 static Flood flood_start(const Terrain *terrain) {
   size_t size = (size_t)terrain->level->columns * terrain->level->rows * terrain->lifts;
@@ -155,9 +156,11 @@ static void offer_neighbours(Flood *flood, int point, int need, int distance) {
   }
 }
 
-static Guide *flood_finish(Flood *flood) {
+Guide *platformer_flood_work(Flood *flood, int64_t *work_left) {
   int lifts = flood->terrain->lifts;
-  while (flood->open.count) {
+  for (; flood->open.count; *work_left -= FLOOD_STEP_WORK) {
+    if (*work_left <= 0)
+      return NULL;
     HeapEntry entry = heap_pop(&flood->open);
     int need = (int)entry.index % lifts;
     int distance = (int)entry.key;
@@ -166,10 +169,12 @@ static Guide *flood_finish(Flood *flood) {
       offer_neighbours(flood, (int)entry.index / lifts, need, distance);
   }
   free(flood->open.entries);
-  return flood->guide;
+  Guide *guide = flood->guide;
+  *flood = (Flood){0};
+  return guide;
 }
 
-Guide *platformer_guide_to_exit(const Terrain *terrain) {
+Flood platformer_flood_from_exit(const Terrain *terrain) {
   const Level *level = terrain->level;
   Flood flood = flood_start(terrain);
   for (int row = 0; row < level->rows; row++)
@@ -177,10 +182,10 @@ Guide *platformer_guide_to_exit(const Terrain *terrain) {
       if (contacts_at(level, column * TILE, row * TILE) & CONTACT_EXIT &&
           open_point(terrain, column, row) >= 0)
         offer(&flood, point_index(level, column, row), 0, 0);
-  return flood_finish(&flood);
+  return flood;
 }
 
-Guide *platformer_guide_to_spot(const Terrain *terrain, Spot spot) {
+Flood platformer_flood_from_spot(const Terrain *terrain, Spot spot) {
   const Level *level = terrain->level;
   Flood flood = flood_start(terrain);
   for (int down = 0; down * TILE < level->body_height; down++) {
@@ -190,7 +195,7 @@ Guide *platformer_guide_to_spot(const Terrain *terrain, Spot spot) {
         offer(&flood, point, 0, 0);
     }
   }
-  return flood_finish(&flood);
+  return flood;
 }
 
 /* The best of the four points round the body, each with the lift that it would have there. */

@@ -3,6 +3,7 @@
  * picture forbids is made dear rather than impossible, so a search can still prove it wrong. */
 #pragma once
 
+#include "common/base/heap.h"
 #include "common/games/platformer/motion.h"
 
 enum {
@@ -29,7 +30,22 @@ void platformer_terrain_free(Terrain *terrain);
 /* Whether a moving part passes within about a jump, so that it matters when the body is here. */
 bool platformer_terrain_is_busy(const Terrain *terrain, const Body *body);
 
-Guide *platformer_guide_to_exit(const Terrain *terrain);
-Guide *platformer_guide_to_spot(const Terrain *terrain, Spot spot);
+/* Whether the same guides serve both. */
+bool platformer_terrain_is_like(const Terrain *a, const Terrain *b);
+
+/* A guide in the making: Dijkstra's search, backwards, over a point and the lift that the way on
+ * from it needs. Release `guide` and `open.entries` with free(). */
+typedef struct Flood {
+  const Terrain *terrain;
+  Guide *guide;
+  Heap open;
+} Flood;
+
+Flood platformer_flood_from_exit(const Terrain *terrain);
+Flood platformer_flood_from_spot(const Terrain *terrain, Spot spot);
+
+/* Takes its work from `work_left`, and stops when that is used up. Gives NULL until the guide is
+ * whole; then it gives that, and zeroes the flood. */
+Guide *platformer_flood_work(Flood *flood, int64_t *work_left);
 
 int platformer_guide_distance(const Terrain *terrain, const Guide *guide, const Body *body);

@@ -42,13 +42,13 @@ static uint64_t identity(const SearchProblem *problem, const ScoutNode *node) {
 
 static void offer(Scout *scout, ScoutNode node, uint64_t like) {
   const SearchProblem *problem = scout->problem;
-  if ((*hash_map_at(&scout->seen, identity(problem, &node)))++)
+  if ((*state_table_at(&scout->seen, identity(problem, &node)))++)
     return;
   if (node.state.stage > scout->deepest_stage) {
     scout->deepest_stage = node.state.stage;
     scout->deepest_work = scout->work;
   }
-  double crowd = (double)(*hash_map_at(&scout->crowds, like))++;
+  double crowd = (double)(*state_table_at(&scout->crowds, like))++;
   double estimate = platformer_problem_estimate(problem, &node.state, node.frame);
   heap_push(&scout->open, node.frame * GUIDE_FRAME + GREED * estimate + CROWD_COST * crowd,
             add_node(scout, node));
@@ -59,8 +59,8 @@ static void restart(Scout *scout) {
   scout->node_count = scout->open.count = 0;
   scout->deepest_stage = 0;
   scout->deepest_work = scout->work;
-  hash_map_clear(&scout->seen);
-  hash_map_clear(&scout->crowds);
+  state_table_free(&scout->seen);
+  state_table_free(&scout->crowds);
   offer(scout, (ScoutNode){.state = problem->start, .frame = (int16_t)problem->start_frame},
         likeness(problem, &problem->start, problem->start_frame));
 }
@@ -106,8 +106,9 @@ static bool expand(Scout *scout, uint32_t index, Route *route) {
       return true;
     }
     if (step == SEARCH_GOES_ON) {
-      hash_map_prefetch(&scout->seen, identity(problem, &node));
-      hash_map_prefetch(&scout->crowds, like);
+      uint64_t same = identity(problem, &node);
+      hash_map_prefetch(state_table_part(&scout->seen, same), same);
+      hash_map_prefetch(state_table_part(&scout->crowds, like), like);
       children[alive] = node;
       likes[alive++] = like;
     }
@@ -119,9 +120,17 @@ static bool expand(Scout *scout, uint32_t index, Route *route) {
 
 SearchStatus platformer_scout_work(Scout *scout, int64_t work, Route *route) {
   for (int64_t pause = scout->work + work; scout->work < pause;) {
-    if (!scout->open.count || scout->work - scout->deepest_work > STAGE_PATIENCE) {
+    if (!scout->awaits_order &&
+        (!scout->open.count || scout->work - scout->deepest_work > STAGE_PATIENCE)) {
       scout->deepest_work = scout->work;
-      if (platformer_problem_reorder(scout->problem, scout->deepest_stage))
+      scout->awaits_order = true;
+      platformer_problem_reorder(scout->problem, scout->deepest_stage);
+    }
+    if (scout->awaits_order) {
+      if (!platformer_problem_prepare(scout->problem, work))
+        return SEARCH_WORKING;
+      scout->awaits_order = false;
+      if (scout->problem->reordered)
         restart(scout);
     }
     if (!scout->open.count || scout->work >= scout->work_limit)
@@ -135,7 +144,7 @@ SearchStatus platformer_scout_work(Scout *scout, int64_t work, Route *route) {
 void platformer_scout_free(Scout *scout) {
   free(scout->nodes);
   free(scout->open.entries);
-  free(scout->seen.entries);
-  free(scout->crowds.entries);
+  state_table_free(&scout->seen);
+  state_table_free(&scout->crowds);
   *scout = (Scout){0};
 }

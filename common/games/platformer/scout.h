@@ -2,9 +2,9 @@
  * that resemble ones already tried. The server proves levels with it, and bots get going. */
 #pragma once
 
-#include "common/base/hash_map.h"
 #include "common/base/heap.h"
 #include "common/games/platformer/search_problem.h"
+#include "common/games/platformer/state_table.h"
 
 typedef struct ScoutNode ScoutNode;
 
@@ -15,12 +15,14 @@ typedef struct Scout {
   ScoutNode *nodes;
   size_t node_count, node_capacity;
   Heap open;
-  HashMap seen, crowds;
+  StateTable seen, crowds;
   int deepest_stage;
   int64_t deepest_work; /* when that stage was reached */
+  bool awaits_order;    /* the problem is ordering its stops anew */
 } Scout;
 
-/* `scout` is zeroed or was used before. It may reorder the problem's stops. */
+/* `scout` is zeroed or was used before, and the problem is prepared. It may reorder the problem's
+ * stops. */
 void platformer_scout_start(Scout *scout, SearchProblem *problem, int64_t work_limit);
 /* Goes on for about `work`. Fills `route` if it finds one. */
 SearchStatus platformer_scout_work(Scout *scout, int64_t work, Route *route);

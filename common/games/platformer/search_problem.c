@@ -1,7 +1,6 @@
 #include "common/games/platformer/search_problem.h"
 
 #include "common/base/alloc.h"
-#include "common/games/platformer/tour.h"
 
 #include <string.h>
 
@@ -9,27 +8,66 @@ enum {
   IMPASSABLE_COST = LEVEL_FRAME_LIMIT * GUIDE_FRAME,
   MEETING_TRIES = 8,
   MEETING_STEP = 6, /* frames */
+  GOAL_GUIDE = LEVEL_COIN_LIMIT,
+  DISTANCES_A_WORK_UNIT = 30, /* of a fresh guide, which must be filled */
 };
 
-static int distance_from(const SearchProblem *problem, int stop, const Body *body) {
-  return platformer_guide_distance(&problem->terrain, problem->guides[stop], body);
+static int guide_of(const SearchProblem *problem, int stop) {
+  return stop < problem->stop_count ? problem->stop_coins[stop] : GOAL_GUIDE;
 }
 
-/* Aims at where the target will be by the time that the body could get there. */
-static void aim_at_target(SearchProblem *problem) {
+static int distance_from(const SearchProblem *problem, int stop, const Body *body) {
+  return platformer_guide_distance(&problem->terrain, problem->guides[guide_of(problem, stop)],
+                                   body);
+}
+
+static void drop_flood(SearchProblem *problem) {
+  free(problem->flood.guide);
+  free(problem->flood.open.entries);
+  problem->flood = (Flood){0};
+}
+
+static void drop_guide(SearchProblem *problem, int guide) {
+  free(problem->guides[guide]);
+  problem->guides[guide] = NULL;
+  if (problem->flooded == guide)
+    drop_flood(problem);
+}
+
+/* True once the guide is there. */
+static bool make_guide(SearchProblem *problem, int guide, int64_t *work_left) {
   const Level *level = problem->level;
-  int ahead = 0;
-  for (int tries = 0; tries < MEETING_TRIES; tries++) {
-    problem->meeting_frame = problem->start_frame + ahead;
-    free(problem->guides[0]);
-    problem->guides[0] =
-        platformer_guide_to_spot(&problem->terrain, target_at(level, problem->meeting_frame));
-    int needed =
-        least_of(distance_from(problem, 0, &problem->start.body), IMPASSABLE_COST) / GUIDE_FRAME;
-    if (needed <= ahead || problem->meeting_frame >= (int)level->track_length)
-      return;
-    ahead += within((needed - ahead) / 2, MEETING_STEP, 8 * MEETING_STEP << tries);
+  const Terrain *terrain = &problem->terrain;
+  if (problem->guides[guide])
+    return true;
+  if (!problem->flood.guide || problem->flooded != guide) {
+    drop_flood(problem);
+    problem->flooded = guide;
+    if (guide != GOAL_GUIDE)
+      problem->flood = platformer_flood_from_spot(terrain, level->coins[guide]);
+    else if (level->goal == GOAL_CATCH)
+      problem->flood =
+          platformer_flood_from_spot(terrain, target_at(level, problem->meeting_frame));
+    else
+      problem->flood = platformer_flood_from_exit(terrain);
+    *work_left -= level->columns * level->rows * terrain->lifts / DISTANCES_A_WORK_UNIT;
   }
+  problem->guides[guide] = platformer_flood_work(&problem->flood, work_left);
+  return problem->guides[guide];
+}
+
+/* Aims at where the target will be by the time that the body could get there. True if that is
+ * later than was thought, so that another guide is needed. */
+static bool put_off_meeting(SearchProblem *problem) {
+  int ahead = problem->meeting_frame - problem->start_frame, tries = problem->meeting_tries++;
+  int needed =
+      least_of(distance_from(problem, 0, &problem->start.body), IMPASSABLE_COST) / GUIDE_FRAME;
+  if (needed <= ahead || problem->meeting_frame >= (int)problem->level->track_length ||
+      problem->meeting_tries == MEETING_TRIES)
+    return false;
+  problem->meeting_frame += within((needed - ahead) / 2, MEETING_STEP, 8 * MEETING_STEP << tries);
+  drop_guide(problem, GOAL_GUIDE);
+  return true;
 }
 
 /* A body that has just taken the coin, if there is room for one. */
@@ -41,80 +79,99 @@ static Body body_at_coin(const Level *level, Spot coin) {
   return (Body){.x = coin.x, .y = coin.y};
 }
 
-static void measure_stops(SearchProblem *problem) {
+static void measure_ways_to(SearchProblem *problem, int to) {
   int count = problem->stop_count;
   for (int from = 0; from <= count; from++) {
     Body body = from == count ? problem->start.body
                               : body_at_coin(problem->level,
                                              problem->level->coins[problem->stop_coins[from]]);
-    for (int to = 0; to <= count; to++)
-      problem->costs[from * (count + 1) + to] =
-          least_of(distance_from(problem, to, &body), IMPASSABLE_COST);
+    problem->costs[from * (count + 1) + to] =
+        least_of(distance_from(problem, to, &body), IMPASSABLE_COST);
   }
 }
 
-static void order_stops(SearchProblem *problem) {
+static bool measure_stops(SearchProblem *problem, int64_t *work_left) {
+  while (problem->measured_stops <= problem->stop_count) {
+    if (*work_left <= 0 ||
+        !make_guide(problem, guide_of(problem, problem->measured_stops), work_left))
+      return false;
+    if (problem->level->goal == GOAL_CATCH && put_off_meeting(problem))
+      continue;
+    measure_ways_to(problem, problem->measured_stops++);
+    *work_left -= problem->stop_count;
+  }
+  return true;
+}
+
+static void start_ordering(SearchProblem *problem) {
+  platformer_tour_start(&problem->tour, problem->costs, problem->stop_count, problem->next_order);
+  problem->preparation = PREPARING_ORDER;
+}
+
+static void take_order(SearchProblem *problem) {
   int count = problem->stop_count;
-  platformer_plan_tour(problem->costs, count, problem->order);
+  problem->reordered = memcmp(problem->order, problem->next_order, count * sizeof(int)) != 0;
+  memcpy(problem->order, problem->next_order, count * sizeof(int));
   problem->order[count] = count;
   for (int stage = count - 1; stage >= 0; stage--)
     problem->beyond[stage] =
         problem->beyond[stage + 1] +
         problem->costs[problem->order[stage] * (count + 1) + problem->order[stage + 1]];
+  problem->preparation = PREPARED;
 }
 
-void platformer_problem_init(SearchProblem *problem, const Level *level, const Attempt *from) {
-  size_t stages = 1 + (level->goal == GOAL_COLLECT ? level->coin_count - from->purse.count : 0);
-  *problem = (SearchProblem){
-      .level = level,
-      .start.body = from->body,
-      .start_frame = from->frame,
-      .timed = level->part_count || level->goal == GOAL_CATCH,
-      .stop_coins = NEW(int, stages),
-      .guides = NEW(Guide *, stages),
-      .costs = NEW(int, stages *stages),
-      .order = NEW(int, stages),
-      .beyond = NEW(int, stages),
-  };
-  platformer_terrain_init(&problem->terrain, level);
-  for (int coin = 0; level->goal == GOAL_COLLECT && coin < level->coin_count; coin++) {
-    if (from->purse.taken[coin])
-      continue;
-    problem->guides[problem->stop_count] =
-        platformer_guide_to_spot(&problem->terrain, level->coins[coin]);
-    problem->stop_coins[problem->stop_count++] = coin;
-  }
-  if (level->goal == GOAL_CATCH)
-    aim_at_target(problem);
-  else
-    problem->guides[problem->stop_count] = platformer_guide_to_exit(&problem->terrain);
-  measure_stops(problem);
-  order_stops(problem);
+bool platformer_problem_prepare(SearchProblem *problem, int64_t work) {
+  if (problem->preparation == PREPARING_GUIDES && measure_stops(problem, &work))
+    start_ordering(problem);
+  if (problem->preparation == PREPARING_ORDER && platformer_tour_work(&problem->tour, &work))
+    take_order(problem);
+  return problem->preparation == PREPARED;
+}
+
+static void drop_guides(SearchProblem *problem) {
+  for (int guide = 0; guide <= GOAL_GUIDE; guide++)
+    drop_guide(problem, guide);
+}
+
+void platformer_problem_start(SearchProblem *problem, const Level *level, const Attempt *from) {
+  Terrain terrain;
+  platformer_terrain_init(&terrain, level);
+  if (level->goal == GOAL_CATCH || !platformer_terrain_is_like(&terrain, &problem->terrain))
+    drop_guides(problem);
+  platformer_terrain_free(&problem->terrain);
+  problem->terrain = terrain;
+  problem->level = level;
+  problem->start = (SearchState){.body = from->body};
+  problem->start_frame = problem->meeting_frame = from->frame;
+  problem->timed = level->part_count || level->goal == GOAL_CATCH;
+  problem->preparation = PREPARING_GUIDES;
+  problem->stop_count = problem->measured_stops = problem->meeting_tries = 0;
+  for (int coin = 0; level->goal == GOAL_COLLECT && coin < level->coin_count; coin++)
+    if (!from->purse.taken[coin])
+      problem->stop_coins[problem->stop_count++] = coin;
+  size_t stages = (size_t)problem->stop_count + 1;
+  problem->beyond[stages - 1] = 0;
+  free(problem->costs);
+  problem->costs = NEW(int, stages *stages);
 }
 
 void platformer_problem_free(SearchProblem *problem) {
-  for (int stop = 0; problem->guides && stop <= problem->stop_count; stop++)
-    free(problem->guides[stop]);
-  free(problem->guides);
-  free(problem->stop_coins);
+  drop_guides(problem);
   free(problem->costs);
-  free(problem->order);
-  free(problem->beyond);
+  free(problem->tour.trial.order);
   platformer_terrain_free(&problem->terrain);
   *problem = (SearchProblem){0};
 }
 
-bool platformer_problem_reorder(SearchProblem *problem, int stage) {
+void platformer_problem_reorder(SearchProblem *problem, int stage) {
   int count = problem->stop_count;
+  problem->reordered = false;
   if (!stage)
-    return false;
+    return;
   /* The stops before this one were reached, so it may be that one of them is a trap. */
   for (int earlier = most_of(stage - 2, 0); earlier < stage; earlier++)
     problem->costs[problem->order[earlier] * (count + 1) + problem->order[stage]] = IMPASSABLE_COST;
-  int before[LEVEL_COIN_LIMIT];
-  memcpy(before, problem->order, (size_t)count * sizeof *before);
-  order_stops(problem);
-  return memcmp(before, problem->order, (size_t)count * sizeof *before) != 0;
+  start_ordering(problem);
 }
 
 /* Everything that the body could touch in the next frame, or more. */

@@ -4,11 +4,15 @@
 #include "common/base/hash_map.h"
 #include "common/games/platformer/guide.h"
 #include "common/games/platformer/route.h"
+#include "common/games/platformer/tour.h"
 
 typedef struct SearchState {
   Body body;
   int stage; /* how many coins of the problem's order have been touched */
 } SearchState;
+
+/* What is being worked out before a problem can be searched. */
+typedef enum Preparation { PREPARING_GUIDES, PREPARING_ORDER, PREPARED } Preparation;
 
 typedef struct SearchProblem {
   const Level *level; /* must not change while the problem is used */
@@ -22,20 +26,36 @@ typedef struct SearchProblem {
 
   /* The stops are the coins still to be collected; the last stage leads to the goal. */
   int stop_count;
-  int *stop_coins;
-  Guide **guides;    /* for each stop, then for the goal */
-  int *costs;        /* between stops, as for platformer_plan_tour() */
-  int *order;        /* the stop of each stage */
-  int *beyond;       /* for each stage, the distance that the later ones add */
-  int meeting_frame; /* when the last guide expects the target at its spot */
+  int stop_coins[LEVEL_COIN_LIMIT];
+  int *costs;                       /* between stops, as for platformer_tour_start() */
+  int order[LEVEL_COIN_LIMIT + 1];  /* the stop of each stage */
+  int beyond[LEVEL_COIN_LIMIT + 1]; /* for each stage, the distance that the later ones add */
+  int meeting_frame;                /* when the last guide expects the target at its spot */
+
+  /* For each of the level's coins, and last for the goal; NULL until it is needed. */
+  Guide *guides[LEVEL_COIN_LIMIT + 1];
+  Preparation preparation;
+  int measured_stops; /* those with a guide, and with the costs of getting to them */
+  int meeting_tries;
+  Flood flood;
+  int flooded; /* the guide that `flood` is making */
+  TourSearch tour;
+  int next_order[LEVEL_COIN_LIMIT];
+  bool reordered;
 } SearchProblem;
 
-void platformer_problem_init(SearchProblem *problem, const Level *level, const Attempt *from);
+/* `problem` is zeroed, or was used before on this level: it then keeps the guides that still hold,
+ * which are most of the work. */
+void platformer_problem_start(SearchProblem *problem, const Level *level, const Attempt *from);
+
+/* Goes on for about `work`, in frames of physics. True once the problem may be searched. */
+bool platformer_problem_prepare(SearchProblem *problem, int64_t work);
+
 void platformer_problem_free(SearchProblem *problem);
 
-/* Orders the stops anew, knowing that `stage` could not be finished. False if that changes
- * nothing. */
-bool platformer_problem_reorder(SearchProblem *problem, int stage);
+/* Has the stops ordered anew, knowing that `stage` could not be finished. The problem must then be
+ * prepared again, after which `reordered` says whether that changed anything. */
+void platformer_problem_reorder(SearchProblem *problem, int stage);
 
 enum { SEARCH_MOVE_LIMIT = 20 };
 

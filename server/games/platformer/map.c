@@ -130,12 +130,13 @@ void platformer_free_map(void *map) {
 
 int platformer_prove(const PlatformerMap *map, int64_t work) {
   Attempt start = first_attempt(map);
-  SearchProblem problem;
+  SearchProblem problem = {0};
   Scout scout = {0};
   Route route = {0};
-  platformer_problem_init(&problem, &map->level, &start);
+  platformer_problem_start(&problem, &map->level, &start);
+  platformer_problem_prepare(&problem, INT64_MAX);
   platformer_scout_start(&scout, &problem, work);
-  if (platformer_scout_work(&scout, work, &route) == SEARCH_FOUND)
+  if (platformer_scout_work(&scout, INT64_MAX, &route) == SEARCH_FOUND)
     platformer_follow(&map->level, &start, &route, route_end(&route));
   free(route.keys);
   platformer_scout_free(&scout);
