@@ -1,5 +1,13 @@
 /* A paired test that may be looked at after every pair. Between equal bots it names a winner in at
- * most 1 of 20 tries, however long it goes on. */
+ * most 1 of 20 tries, however long it goes on. A t test that is repeated after each pair would err
+ * far more often, so that chance is split:
+ * - 2 % goes to all the early looks together. They use a confidence sequence, which holds at every
+ *   pair at once: the likelihood ratio of Student's t, mixed over a normal prior on the effect.
+ * - 2.5 % goes to a plain paired t test after the last pair.
+ * - 0.4 % goes to a sign test after the last pair, so that one huge score cannot hide a clear
+ * result. An early verdict needs a lead that would survive the winner getting the worst score in
+ * one pair of fifty. Add pairs in their fixed order, not as they end, so that --jobs cannot change
+ * a verdict. */
 #pragma once
 
 #include <stdbool.h>

@@ -1,5 +1,11 @@
 /* The rules of a race. They treat the rovers alike to the last bit: listing them in another order,
- * or turning them all through 180 degrees about the origin, changes nothing else. */
+ * or turning them all through 180 degrees about the origin, changes nothing else.
+ *
+ * They were chosen by playing search bots against each other:
+ * - A beacon is wider than a rover. With a radius of 4 m or less, parking on one won 17 to 98 % of
+ *   games, and two blockers forced time-outs. With sluggish rovers, parking forced time-outs too.
+ * - Blocking mattered less with small rovers, short legs, mirrored ground or a shared start line.
+ * - Four seats of one rover were unfair from one start line, and never met on symmetric ground. */
 #pragma once
 
 #include "common/games/rally/course.h"
