@@ -67,8 +67,10 @@ static int run_program(const Settings *settings, const Program *program, Error *
 }
 
 static void report_failure(const ScriptBot *bot, Error *error) {
+  if (bot->vm->in_mid_line)
+    putchar('\n');
   fflush(stdout);
-  fprintf(stderr, "\n%s%s%s\n", text_string(&bot->vm->callers),
+  fprintf(stderr, "%s%s%s\n", text_string(&bot->vm->callers),
           bot->ending == VM_OVER_LIMIT ? SCRIPT_LIMIT_REPORT : SCRIPT_ERROR_REPORT,
           bot->vm->failure.message);
   error->message[0] = '\0';

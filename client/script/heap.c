@@ -41,9 +41,12 @@ static void account(Vm *vm, size_t bytes) {
 
 void *heap_allocate(Vm *vm, Type type, size_t size) {
   account(vm, size);
+  Heap *heap = &vm->heap;
   Object *object = alloc_reserve(NULL, &(size_t){0}, size, 1);
-  *object = (Object){.next = vm->heap.objects, .hash = ++vm->heap.serial, .type = (uint8_t)type};
-  vm->heap.objects = object;
+  *object = (Object){.hash = ++heap->serial, .type = (uint8_t)type};
+  if (heap->count == heap->capacity)
+    RESERVE(heap->objects, heap->capacity, heap->count + 1);
+  heap->objects[heap->count++] = object;
   return object;
 }
 
@@ -53,7 +56,7 @@ void *heap_resize(Vm *vm, void *array, size_t old_size, size_t size) {
   return alloc_reserve(array, &(size_t){0}, size ? size : 1, 1);
 }
 
-/* All that heap_allocate() and heap_resize() were asked for. */
+/* What heap_allocate() was asked for. */
 static size_t size_of(const Object *object) {
   switch (object->type) {
   case TYPE_FRACTION:
@@ -65,12 +68,11 @@ static size_t size_of(const Object *object) {
   case TYPE_PAIR:
     return sizeof(Pair);
   case TYPE_BLOB:
-    return sizeof(Blob) + ((const Blob *)object)->size;
+    return sizeof(Blob);
   case TYPE_LIST:
-    return sizeof(List) + ((const List *)object)->capacity * sizeof(Value);
+    return sizeof(List);
   case TYPE_DICT:
-    return sizeof(Dict) +
-           ((const Dict *)object)->capacity * (sizeof(DictEntry) + 2 * sizeof(uint32_t));
+    return sizeof(Dict);
   case TYPE_CLOSURE:
     return sizeof(Closure);
   case TYPE_GENERATOR:
@@ -81,23 +83,26 @@ static size_t size_of(const Object *object) {
 }
 
 static void release(Heap *heap, Object *object) {
-  heap->freed += (int64_t)size_of(object);
+  size_t arrays = 0;
   if (object->type == TYPE_BLOB) {
+    arrays = ((Blob *)object)->size;
     free(((Blob *)object)->bytes);
   } else if (object->type == TYPE_LIST) {
+    arrays = ((List *)object)->capacity * sizeof(Value);
     free(((List *)object)->items);
   } else if (object->type == TYPE_DICT) {
+    arrays = ((Dict *)object)->capacity * (sizeof(DictEntry) + 2 * sizeof(uint32_t));
     free(((Dict *)object)->entries);
     free(((Dict *)object)->table);
   }
+  heap->freed += (int64_t)(size_of(object) + arrays);
   free(object);
 }
 
 void heap_free(Heap *heap) {
-  for (Object *object = heap->objects, *next = NULL; object; object = next) {
-    next = object->next;
-    release(heap, object);
-  }
+  for (size_t i = 0; i < heap->count; i++)
+    release(heap, heap->objects[i]);
+  free((void *)heap->objects);
   free((void *)heap->unscanned);
 }
 
@@ -107,7 +112,8 @@ static void mark(Heap *heap, void *pointer) {
   if (!object || object->marked)
     return;
   object->marked = true;
-  if (object->type == TYPE_STRING)
+  const Pair *pair = object->type == TYPE_PAIR ? pointer : NULL;
+  if (object->type == TYPE_STRING || (pair && pair->first < TAG_DATA && pair->second < TAG_DATA))
     return;
   if (heap->unscanned_count == heap->unscanned_capacity)
     RESERVE(heap->unscanned, heap->unscanned_capacity, heap->unscanned_count + 1);
@@ -143,6 +149,23 @@ static void scan(Heap *heap, Object *object) {
   }
 }
 
+static void sweep(Heap *heap) {
+  enum { LOOK_AHEAD = 16 };
+  size_t kept = 0;
+  for (size_t i = 0; i < heap->count; i++) {
+    Object *object = heap->objects[i];
+    if (i + LOOK_AHEAD < heap->count)
+      __builtin_prefetch(heap->objects[i + LOOK_AHEAD], 1);
+    if (object->marked) {
+      object->marked = false;
+      heap->objects[kept++] = object;
+    } else {
+      release(heap, object);
+    }
+  }
+  heap->count = kept;
+}
+
 static void collect(Vm *vm) {
   Heap *heap = &vm->heap;
   mark(heap, vm->idents);
@@ -158,15 +181,7 @@ static void collect(Vm *vm) {
   while (heap->unscanned_count)
     scan(heap, heap->unscanned[--heap->unscanned_count]);
 
-  for (Object **link = &heap->objects, *object = NULL; (object = *link);) {
-    if (object->marked) {
-      object->marked = false;
-      link = &object->next;
-    } else {
-      *link = object->next;
-      release(heap, object);
-    }
-  }
+  sweep(heap);
   int64_t scanned = heap->allocated - heap->freed + ((char *)vm->top - (char *)vm->stack) +
                     ((char *)vm->frame - (char *)vm->frames);
   heap->next_collection = heap->allocated + (heap->eager ? 1 : scanned + SMALLEST_PAUSE);

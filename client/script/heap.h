@@ -10,7 +10,8 @@
 typedef struct Vm Vm;
 
 typedef struct Heap {
-  Object *objects;
+  Object **objects;
+  size_t count, capacity;
   uint32_t serial;
   int64_t limit;
   int64_t allocated; /* in all */

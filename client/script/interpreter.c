@@ -135,6 +135,7 @@ __attribute__((noinline)) static void interpret(Vm *vm) {
   Value value = 0;
   Value *place = NULL;
   List *list = NULL;
+  const Pair *pair = NULL;
   const Builtin *builtin = NULL;
   double a = 0;
   double b = 0;
@@ -312,6 +313,10 @@ ROT:
   top[-2] = top[-1];
   top[-1] = value;
   NEXT();
+NOT:
+  NEED(1);
+  top[-1] = value_of_bool(!value_is_true(top[-1]));
+  NEXT();
 
 ADD:
   TWO_NUMBERS();
@@ -378,6 +383,16 @@ POP_FROM:
   if (!(list = value_as(top[-1], TYPE_LIST)) || !list->count)
     goto BUILTIN;
   top[-1] = list->items[--list->count];
+  NEXT();
+FIRST:
+  if (!(pair = value_as(top[-1], TYPE_PAIR)))
+    goto BUILTIN;
+  top[-1] = pair->first;
+  NEXT();
+SECOND:
+  if (!(pair = value_as(top[-1], TYPE_PAIR)))
+    goto BUILTIN;
+  top[-1] = pair->second;
   NEXT();
 
 unnamed:

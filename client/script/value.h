@@ -31,8 +31,7 @@ typedef enum Type {
 } Type;
 
 typedef struct Object {
-  struct Object *next; /* in the heap */
-  uint32_t hash;       /* never from an address, which would differ from run to run */
+  uint32_t hash; /* never from an address, which would differ from run to run */
   uint8_t type;
   bool marked;
 } Object;
@@ -85,7 +84,7 @@ typedef struct DictEntry {
 typedef struct Dict {
   Object object;
   DictEntry *entries; /* in the order of their insertion */
-  uint32_t *table;    /* 2 * capacity places, each 0 or an entry's index plus 1 */
+  uint32_t *table;    /* 2 * capacity places, each 0 or leading to an entry */
   uint32_t count, used, capacity;
   Value fallback; /* for a key that is absent, or VALUE_NONE */
 } Dict;

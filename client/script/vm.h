@@ -71,6 +71,7 @@ struct Vm {
   Value *pending; /* in place of recursion into pairs */
   size_t pending_capacity;
   int64_t printed_bytes, print_limit;
+  bool in_mid_line; /* what was printed lacks its line end */
 
   jmp_buf resume, escape;
   VmEnding ending;

@@ -63,7 +63,7 @@ static const char *const hard_work[][3] = {
      "drop sort copy l"},
     {"a large dictionary", "set :d {}\nrepeat 1000000:\n set-to d random-int 0",
      "drop has d random-int"},
-    {"garbage, near the limit", "set :l []\nrepeat 1300000:\n push-to l & 1 2", "drop & 1 2"},
+    {"garbage, near the limit", "set :l []\nrepeat 1700000:\n push-to l & 1 2", "drop & 1 2"},
 };
 
 static double seconds_for(const char *source, int64_t budget, int64_t *spent) {

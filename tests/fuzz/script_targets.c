@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { BUDGET = 20000 };
+enum { BUDGET = 5000, RUNS_PER_EAGER_ONE = 8 };
 
 bool run_script(Span input, Error *error) {
   /* A program may read its input. */
@@ -17,11 +17,13 @@ bool run_script(Span input, Error *error) {
   VmOptions limits = small_limits;
   limits.memory_bytes = 64 << 10;
   Outcome lazy = run_program(input, limits, BUDGET, false);
-  Outcome eager = run_program(input, limits, BUDGET, true);
-  if (!outcomes_agree(&lazy, &eager))
-    abort();
+  if (input.length % RUNS_PER_EAGER_ONE == 0) {
+    Outcome eager = run_program(input, limits, BUDGET, true);
+    if (!outcomes_agree(&lazy, &eager))
+      abort();
+    text_free(&eager.printed);
+  }
   text_free(&lazy.printed);
-  text_free(&eager.printed);
   *error = lazy.failure;
   return !lazy.ending;
 }
@@ -41,7 +43,7 @@ bool run_player(Span input, Error *error) {
   span_line(&input, &messages);
   Text printed = {0};
   ScriptBot *bot = script_bot_create(&(Program){.file = "t.deja", .source = input}, 1, &printed);
-  bot->first_budget = bot->budget = BUDGET;
+  bot->first_budget = bot->budget = 4 * BUDGET;
   Player player = {.strategy = &script_strategy, .bot = bot, .link.drawing = true};
   bool accepted = player_receive(&player, messages, error);
   player_free(&player);

@@ -130,8 +130,8 @@ TEST(random_numbers_follow_from_the_trials_seed_and_the_seat) {
 }
 
 static const char *const endings[][3] = {
-    {ON_T "while true:\n   pass", "limit",
-     "stopped at bad.deja:4: \"pass\": over the limit of 20000000 instructions"},
+    {ON_T "rep 2000000 0", "limit",
+     "stopped at bad.deja:3: \"rep\": over the limit of 1000000 values on the stack"},
     {ON_T "!print\\ \"no line end\"\n  oops", "disconnected",
      "stopped at bad.deja:4: \"oops\": nothing has that name"},
     {"if:", "no_start", "stopped at bad.deja:1: \"if\": an indented block must follow"},

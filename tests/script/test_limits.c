@@ -144,7 +144,7 @@ TEST(the_counts_are_pinned) {
   int64_t total = 0;
   for (const char *const *path = paths_matching("tests/script/*/*.deja"); *path; path++)
     total += cost_of(contents_of(*path)) - cost_of(formatted("return\n%s", contents_of(*path)));
-  ck_assert_int_eq(total, 2249726);
+  ck_assert_int_eq(total, 2247468);
 }
 
 TEST(the_largest_and_deepest_scripts_compile) {

@@ -50,7 +50,6 @@ EXPRESSION(exists, value_of_bool(vm_find_variable(vm, value_object(args[0]))))
 EXPRESSION(type_of, vm->types[value_type(args[0])])
 EXPRESSION(pass, VALUE_NONE)
 EXPRESSION(choose_by, value_is_true(args[0]) ? args[1] : args[2])
-EXPRESSION(negate, value_of_bool(!value_is_true(args[0])))
 EXPRESSION(both, value_of_bool(value_is_true(args[0]) && value_is_true(args[1])))
 EXPRESSION(either, value_of_bool(value_is_true(args[0]) || value_is_true(args[1])))
 EXPRESSION(just_one, value_of_bool(value_is_true(args[0]) != value_is_true(args[1])))
@@ -157,7 +156,7 @@ const Builtin control_words[] = {
     WORD("clear", "", clear),
     WORD("rep", "n.", repeat_value),
     WORD("if", "...", choose_by),
-    WORD("not", ".", negate),
+    FAST_WORD("not", "", NULL, OP_NOT),
     WORD("and", "..", both),
     WORD("or", "..", either),
     WORD("xor", "..", just_one),

@@ -12,6 +12,8 @@ void words_print(Vm *vm, Span text) {
   bool had_room = vm->printed_bytes <= vm->print_limit;
   if ((vm->printed_bytes += (int64_t)text.length) > vm->print_limit)
     text = span_of(had_room ? "\n(the rest of what the script prints is left out)\n" : "");
+  if (text.length)
+    vm->in_mid_line = text.data[text.length - 1] != '\n';
   if (vm->options.output)
     text_add_span(vm->options.output, text);
   else
