@@ -143,14 +143,19 @@ static void add_word(const Reader *reader) {
     add_name(reader, TOKEN_WORD, word);
 }
 
-static bool is_space(char c) {
-  return (unsigned char)c <= ' ';
+/* In bytes, of the space that a text starts with, or 0. Pasting brings in no-break spaces. */
+static size_t space_length(Span text) {
+  if (text.length >= 2 && !memcmp(text.data, "\xc2\xa0", 2))
+    return 2;
+  return text.length && (unsigned char)text.data[0] <= ' ';
 }
 
 /* Leaves `text` empty at a comment. */
 static void skip_space(Span *text) {
-  while (text->length && (is_space(text->data[0]) || text->data[0] == '#'))
-    *text = after(*text, text->data[0] == '#' ? text->length : 1);
+  while (space_length(*text))
+    *text = after(*text, space_length(*text));
+  if (text->length && text->data[0] == '#')
+    *text = after(*text, text->length);
 }
 
 bool syntax_read_tokens(Vm *vm, Syntax *syntax, const char *file, int line, Span text) {
@@ -167,7 +172,7 @@ bool syntax_read_tokens(Vm *vm, Syntax *syntax, const char *file, int line, Span
       add_string(&reader, contents);
       continue;
     }
-    while (text.length && !is_space(text.data[0]) && !strchr("#\"", text.data[0]))
+    while (text.length && !space_length(text) && !strchr("#\"", text.data[0]))
       text = after(text, 1);
     reader.word.length -= text.length;
     skip_space(&text);

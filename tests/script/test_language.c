@@ -49,7 +49,8 @@ TEST(spaces_other_line_ends_and_a_byte_order_mark_change_nothing) {
   const char *source = contents_of("tests/script/agreed/closures.deja");
   const char *const variants[] = {
       with_line_ends(source, "\r\n", "    "), with_line_ends(source, "\r", "  "),
-      with_line_ends(source, " \t\n", " "), formatted("\xef\xbb\xbf%s", source)};
+      with_line_ends(source, " \t\n", " "), with_line_ends(source, "\xc2\xa0\n", "\xc2\xa0 "),
+      formatted("\xef\xbb\xbf%s", source)};
   for (size_t i = 0; i < COUNT_OF(variants); i++)
     ck_assert_str_eq(output_of(variants[i]), promised_output(source));
   ck_assert_str_eq(output_of(""), "");
