@@ -2,7 +2,7 @@
 # FUZZ_SECONDS each; `make fuzz-map` on one. What it finds lands in tests/fuzz/found: mend the
 # fault, name the file, and give its right answer in tests/fuzz/test_findings.c.
 
-FUZZ_TARGETS := map import commands telemetry bots dialect recording script player
+FUZZ_TARGETS := map import commands telemetry bots dialect recording script words player
 FUZZ_SECONDS ?= 60
 
 .PHONY: fuzz fuzzer

@@ -2,13 +2,16 @@
 
 #include "client/runtime/player.h"
 #include "client/script/bot.h"
+#include "client/script/words/words.h"
+#include "common/base/alloc.h"
+#include "common/base/strings.h"
 #include "tests/script/run.h"
 #include "tests/support/paths.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { BUDGET = 5000, RUNS_PER_EAGER_ONE = 8 };
+enum { BUDGET = 20000, RUNS_PER_EAGER_ONE = 8 };
 
 bool run_script(Span input, Error *error) {
   /* A program may read its input. */
@@ -38,12 +41,72 @@ void sample_scripts(SampleSink *sink, void *context) {
   }
 }
 
+static const Strings *vocabulary(void) {
+  static const Builtin *const tables[] = {control_words,   number_words, random_words,
+                                          output_words,    string_words, blob_words,
+                                          collection_words};
+  static Strings words;
+  if (words.count)
+    return &words;
+  for (size_t i = 0; i < COUNT_OF(tables); i++)
+    for (const Builtin *word = tables[i]; word->name; word++)
+      if (strcmp(word->name, "exit") != 0)
+        strings_add(&words, word->name);
+  strings_add_words(&words,
+                    "0 1 2 -1 0.5 300 9007199254740993 1/3 -9223372036854775807/2 true "
+                    "\"\" \"a\" \"é,\\{0}\" \"nan\" ] } ) :a :b :error :quoted :utf-8 a b @a @b "
+                    "a! b!a @call @yield @return @local @tail-call @recurse @range @in for "
+                    "while map sort sort-by list once $ replace");
+  return &words;
+}
+
+bool run_words(Span input, Error *error) {
+  static const char *const heads[] = {"if",    "while",     "repeat", "for a", "for b range 1 3",
+                                      "labda", "local a b", "func b"};
+  enum { DEEPEST = 6, FIRST_HEAD = 200, FIRST_CLOSER = 208, FIRST_LINE_END = 216 };
+  const Strings *words = vocabulary();
+  Text source = {0};
+  Text line = {0};
+  text_add(&source, "set :a [ 1 \"a\" ] set :b { :a 2 }\n");
+  int level = 0;
+  for (size_t i = 0; i <= input.length; i++) {
+    size_t byte = i < input.length ? (unsigned char)input.data[i] : FIRST_LINE_END;
+    if (byte < FIRST_HEAD) {
+      text_format(&line, " %s", words->items[byte % words->count]);
+    } else if (byte < FIRST_CLOSER && level < DEEPEST) {
+      size_t head = byte - FIRST_HEAD;
+      text_format(&source, "%*s%s %s:\n", level, "", heads[head], head < 4 ? "dup" : "");
+      text_format(&source, "%*spass\n", ++level, "");
+    } else {
+      text_format(&source, "%*stry:\n%*s pass%s\n", level, "", level, "", text_string(&line));
+      text_format(&source, "%*scatch error name-error type-error value-error stack-empty:\n%*s 1\n",
+                  level, "", level, "");
+      text_truncate(&line, 0);
+      level -= level && byte < FIRST_LINE_END;
+    }
+  }
+  bool accepted = run_script(text_span(&source), error);
+  text_free(&source);
+  text_free(&line);
+  return accepted;
+}
+
+void sample_words(SampleSink *sink, void *context) {
+  Random random = random_seeded(1, 0);
+  for (int count = 0; count < 100; count++) {
+    char bytes[200];
+    for (size_t i = 0; i < sizeof bytes; i++)
+      bytes[i] = (char)random_next(&random);
+    sink(context, (Span){bytes, sizeof bytes});
+  }
+}
+
 bool run_player(Span input, Error *error) {
   Span messages = {"", 0};
   span_line(&input, &messages);
   Text printed = {0};
   ScriptBot *bot = script_bot_create(&(Program){.file = "t.deja", .source = input}, 1, &printed);
-  bot->first_budget = bot->budget = 4 * BUDGET;
+  bot->first_budget = bot->budget = BUDGET;
   Player player = {.strategy = &script_strategy, .bot = bot, .link.drawing = true};
   bool accepted = player_receive(&player, messages, error);
   player_free(&player);

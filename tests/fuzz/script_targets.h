@@ -7,6 +7,10 @@
 bool run_script(Span input, Error *error);
 void sample_scripts(SampleSink *sink, void *context);
 
+/* Each byte picks a word or a statement of a program that is sound, and catches its errors. */
+bool run_words(Span input, Error *error);
+void sample_words(SampleSink *sink, void *context);
+
 /* A line of the server's messages, and then a bot. */
 bool run_player(Span input, Error *error);
 void sample_players(SampleSink *sink, void *context);

@@ -338,6 +338,7 @@ const FuzzTarget fuzz_targets[] = {
     {"dialect", run_dialect, sample_dialects},
     {"recording", run_recording, sample_recordings},
     {"script", run_script, sample_scripts},
+    {"words", run_words, sample_words},
     {"player", run_player, sample_players},
     {0},
 };

@@ -4,7 +4,7 @@
 #include "tests/fuzz/targets.h"
 #include "tests/support/test.h"
 
-enum { TARGET_COUNT = 9 };
+enum { TARGET_COUNT = 10 };
 
 /* A file's name starts with its target's. */
 static const struct {
