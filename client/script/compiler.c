@@ -12,6 +12,7 @@ typedef struct Compiler {
   const Token *tokens;
   const SourceLine *lines;
   const Token *token; /* that errors will name */
+  const Builtin *get, *set;
   Scope *scope, *function;
   int slots;            /* of the frame that are in use */
   bool computes_names;  /* so any global may change */
@@ -62,8 +63,7 @@ static void emit_builtin(Compiler *compiler, const Builtin *builtin) {
 
 static void emit_search(Compiler *compiler, const Token *token) {
   emit(compiler, (Instruction){.opcode = OP_CONSTANT, .constant = token->value});
-  const char *word = token->kind == TOKEN_SET ? "set" : "get";
-  emit_builtin(compiler, vm_intern(compiler->vm, span_of(word))->builtin);
+  emit_builtin(compiler, token->kind == TOKEN_SET ? compiler->set : compiler->get);
   if (token->kind == TOKEN_WORD)
     emit_plain(compiler, OP_CALL);
 }
@@ -383,6 +383,9 @@ void unit_compile(Vm *vm, Unit *unit, Span source) {
   syntax_parse(vm, &unit->syntax, unit->file, source);
   unit->handlers = NEW(Handler, syntax->token_count);
   Compiler compiler = {vm, unit, syntax->tokens, syntax->lines, .branch = 1, .branch_count = 1};
+  compiler.get = vm_intern(vm, span_of("get"))->builtin;
+  compiler.set = vm_intern(vm, span_of("set"))->builtin;
+  /* From here on nothing may stop the VM, for the compiler has memory of its own. */
   compiler.token = syntax->tokens;
   survey_names(&compiler, syntax);
   unit->top = add_scope(&compiler);

@@ -53,6 +53,14 @@ TEST(a_budget_holds_to_the_instruction) {
   ck_assert_int_eq(cost_of("set :n 0\nrepeat 200:\n set :n + n 1") - cost_of(source), 100 * 6);
 }
 
+/* Under the sanitizers this shows that nothing is lost, wherever it stops. */
+TEST(a_program_can_be_stopped_at_any_point) {
+  const char *source = "f:\n if 1:\n  local :x sort keys { x 1 }\n  !. x\nset :x 2\nf";
+  int64_t cost = cost_of(source);
+  for (int64_t budget = cost - 1; budget >= 0; budget -= 1 + (cost - budget) / 100)
+    ck_assert_int_eq(run_kept(source, small_limits, budget, false).ending, VM_OVER_LIMIT);
+}
+
 static const char *const long_words[] = {
     "copy l",   "reversed copy l", "sort l",         "flatten l",    "keys d",
     "copy d",   "chars s",         "split s \"b\"",  "find s \"b\"", "count s \"b\"",
@@ -144,7 +152,7 @@ TEST(the_counts_are_pinned) {
   int64_t total = 0;
   for (const char *const *path = paths_matching("tests/script/*/*.deja"); *path; path++)
     total += cost_of(contents_of(*path)) - cost_of(formatted("return\n%s", contents_of(*path)));
-  ck_assert_int_eq(total, 2247468);
+  ck_assert_int_eq(total, 2247466);
 }
 
 TEST(the_largest_and_deepest_scripts_compile) {
