@@ -1,5 +1,5 @@
 # `make` builds build/syrtis and build/syrtis-bot. `make SANITIZE=1 ...` does the same under
-# ASan and UBSan, in build/sanitize.
+# ASan and UBSan, in build/sanitize. With WERROR=1, as in CI, a warning fails the build.
 
 VERSION := 0.3.0
 CFLAGS ?= -O2 -g
@@ -8,7 +8,7 @@ SERVER_PACKAGES := libuv libcjson zlib sqlite3 libmicrohttpd nettle libzstd libu
 
 # Fused multiply-add is off so that a trial computes the same numbers on every processor.
 LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -DSYRTIS_VERSION='"$(VERSION)"' -ffp-contract=off \
-  -fno-math-errno -Wall -Wextra -Wshadow -Wstrict-prototypes -Werror
+  -fno-math-errno -Wall -Wextra -Wshadow -Wstrict-prototypes $(if $(WERROR),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address$(shell echo ,)undefined \
   -fsanitize=float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer)
 COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) $(SANITIZERS)
@@ -36,7 +36,15 @@ $(BUILD)/syrtis-bot: $(call objects,client/main.c) $(CLIENT) $(COMMON)
 $(BUILD)/syrtis-init: $(call objects,server/process/init/main.c)
 	$(LINK) -o $@ $^
 
-$(BUILD)/obj/%.o: %.c $(BUILD)/flags.stamp
+# The library alone needs fewer packages than the programs do.
+SCOPE := $(if $(filter-out library python install-library,$(or $(MAKECMDGOALS),all)),programs,library)
+$(BUILD)/programs.checked: NEEDED = $(SERVER_PACKAGES) libarchive libcsv
+$(BUILD)/library.checked: NEEDED = $(LIBRARY_PACKAGES)
+$(BUILD)/$(SCOPE).checked: scripts/check-system $(BUILD)/flags.stamp
+	@COMPILER='$(CC) $(CPPFLAGS)' scripts/check-system $(NEEDED)
+	@touch $@
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/flags.stamp | $(BUILD)/$(SCOPE).checked
 	@mkdir -p $(@D)
 	$(COMPILE) $(LISTS) -MMD -MP -c -o $@ $<
 

@@ -152,6 +152,17 @@ TEST(without_bubblewrap_it_refuses_and_says_what_to_do) {
   assert_got_home("x");
 }
 
+TEST_LOOP(a_denial_by_apparmor_is_named, 2) {
+  arena_write_maps();
+  arena_write_script(
+      "denied/bwrap",
+      _i ? "echo 'bwrap: setting up uid map: Permission denied' >&2; exit 1"
+         : "echo 'bwrap: loopback: Failed RTM_NEWADDR: Operation not permitted' >&2; exit 1");
+  ASSERT_CONTAINS(
+      arena_run("PATH=$PWD/denied:$PATH syrtis tournament --store s.db --bot false pegs.json").err,
+      "AppArmor");
+}
+
 TEST_LOOP(a_submission_is_installed_once_and_trials_cannot_change_it, 2) {
   arena_write_maps();
   arena_write_script("icfp08/bin/install",

@@ -111,6 +111,15 @@ void sandbox_add_command(const Sandbox *sandbox, const Mounts *own, const Secret
   strings_add(command, folder);
 }
 
+/* AppArmor lets bubblewrap make its namespaces, and then denies it the rights to set them up. */
+static const char *remedy_for(const char *complaint) {
+  if (strstr(complaint, "RTM_NEWADDR") || strstr(complaint, "setting up uid map"))
+    return "That is how AppArmor denies a sandbox, as on Ubuntu 24.04; docs/install.md has the "
+           "commands that allow it.";
+  return "That needs bubblewrap 0.11, Linux 5.11 and unprivileged user namespaces; see "
+         "docs/install.md.";
+}
+
 bool sandbox_check(const Sandbox *sandbox, const char *folder, bool is_required, Error *error) {
   Mounts own = {0};
   mounts_add(&own, MOUNT_FROZEN, ENTRY_MOUNT, folder);
@@ -132,9 +141,6 @@ bool sandbox_check(const Sandbox *sandbox, const char *folder, bool is_required,
   text_free(&command);
   strings_free(&words);
   return !status ||
-         FAIL(error,
-              "cannot confine the entries (%s). That needs bubblewrap 0.11, Linux 5.11 and "
-              "unprivileged user namespaces.%s",
-              complaint,
+         FAIL(error, "cannot confine the entries (%s). %s%s", complaint, remedy_for(complaint),
               is_required ? "" : " If you trust every entry, --no-confine does without.");
 }
