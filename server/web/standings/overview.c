@@ -69,7 +69,7 @@ static void add_ranks(Text *out, const Standings *standings, const char *link) {
   text_format(
       out,
       HTML_ENTRY_HEADINGS
-      "%s<th>Score<th>Gap to the one above%s"
+      "%s<th>Score<th>Gap&nbsp;to&nbsp;the one&nbsp;above%s"
       "<th colspan=\"2\" class=\"text\">95 %% interval of the rank<th>Trials<th>Runs succeeded",
       standings->cut ? "<th class=\"fate\">Heats" : "",
       standings->has_duels ? "<th>Won<th>Drew<th>Lost" : "");
