@@ -6,15 +6,16 @@
 #include "client/runtime/draw.h"
 #include "common/base/alloc.h"
 
+/* Work is in legs solved, which take about 1 µs each. */
 enum {
   FIRST_WORK = 200000, /* before the flight, where the physics is told */
-  TURN_WORK = 18000,
-  STEPS_A_TURN = 2, /* of the solver */
+  TURN_WORK = 18000,   /* for each step */
+  STEPS_A_TURN = 2,    /* of the solver */
   STEPS_IN_TROUBLE = 12,
 };
 
 static const double CALM_SOFTNESS = 0.002, WINDY_SOFTNESS = 0.01;
-static const double SEARCH_PAUSE_S = 2;
+static const double SEARCH_PAUSE_S = 2; /* the least time between two searches */
 
 typedef struct Champion {
   LanderPilot pilot;

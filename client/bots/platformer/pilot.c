@@ -7,7 +7,7 @@
 enum {
   LEAST_LEAD = 2, /* outside lockstep */
   LEAD_LIMIT = 1000,
-  ENEMY_PATIENCE = 150,
+  ENEMY_PATIENCE = 150, /* for one to turn; a platform gets a third of the time limit */
   SAFE_WAIT = 16,
   DRAWN_POINT_LIMIT = 1500,
 };

@@ -1,6 +1,7 @@
 #include "client/bots/platformer/search.h"
 
-/* In frames of physics. */
+/* In frames of physics. A slice is one reply's share, and takes up to about 10 ms. The rest are the
+ * budgets of whole phases. */
 enum {
   PREPARATION_SLICE = 150000,
   SWEEP_SLICE = 80000,
