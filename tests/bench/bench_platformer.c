@@ -270,8 +270,8 @@ static void play_largest_hunts(void) {
       {{80, 25}, 500}, {{100, 50}, 200}, {{200, 100}, 50}, {{256, 256}, 15}, {{1500, 43}, 15}};
   static const char *const settings[] = {
       "",
-      "'speed':61,'sprint_speed':105,'acceleration':13,'double_jump':true,'variable_jump':true,'"
-      "jump':250,",
+      ("'speed':61,'sprint_speed':105,'acceleration':13,"
+       "'double_jump':true,'variable_jump':true,'jump':250,"),
       "'enemies':[{'from':[9,1],'to':[30,1]}],'platforms':[{'from':[40,4],'to':[40,16]}],"};
   printf("The largest coin levels in real time (target: no reply over 40 ms)\n");
   for (size_t i = 0; i < COUNT_OF(hunts) * COUNT_OF(settings); i++) {

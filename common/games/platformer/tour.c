@@ -69,12 +69,13 @@ static void take_nearest_first(Tour *tour) {
 }
 
 void platformer_tour_start(TourSearch *search, const int *costs, int count, int *order) {
-  free(search->trial.order);
+  int *old_order = search->trial.order;
   *search =
       (TourSearch){.trial = {costs, count, NEW(int, count + 1)}, .random = random_seeded(0, 0)};
   search->best = (Tour){.costs = costs, .count = count};
   search->best.order = order;
   take_nearest_first(&search->trial);
+  free(old_order);
 }
 
 /* Keeps the trial if it is the best, and starts another. False if there have been enough. */

@@ -1,6 +1,7 @@
 #include "server/games/platformer/tiled/assets.h"
 
 #include "common/base/alloc.h"
+#include "common/base/hash_map.h"
 #include "server/games/platformer/tiled/data.h"
 #include "server/games/platformer/tiled/document.h"
 
@@ -60,45 +61,39 @@ static int compare_types(const void *a, const void *b) {
   return (int)((const TileType *)a)->id - (int)((const TileType *)b)->id;
 }
 
-static int compare_entries(const void *a, const void *b) {
-  return strcmp((*(cJSON *const *)a)->string, (*(cJSON *const *)b)->string);
+static cJSON *first_member(Json table) {
+  return table.item && cJSON_IsObject(table.item) ? table.item->child : NULL;
 }
 
 /* Before Tiled 1.2, "tiles" and "tileproperties" were objects with the ids for keys. This rewrites
  * them as today's list. */
 static void list_old_tiles(Json source) {
-  Json tables[] = {json_find(source, "tiles"), json_find(source, "tileproperties")};
-  if (cJSON_IsArray(tables[0].item) || (!tables[0].item && !tables[1].item))
+  Json tiles = json_find(source, "tiles"), properties = json_find(source, "tileproperties");
+  if (cJSON_IsArray(tiles.item))
     return;
-  cJSON **entries = NULL;
+  cJSON *list = cJSON_CreateArray(), **listed = NULL;
   size_t count = 0, capacity = 0;
-  for (size_t i = 0; i < COUNT_OF(tables); i++) {
-    cJSON *entry = cJSON_IsObject(tables[i].item) ? tables[i].item->child : NULL;
-    for (; entry; entry = entry->next) {
-      cJSON *tile = i ? cJSON_CreateObject() : cJSON_Duplicate(entry, true);
-      if (i) {
-        cJSON_AddItemToObject(tile, "properties", cJSON_Duplicate(entry, true));
-        tile->string = alloc_string(entry->string);
+  HashMap places = {0}; /* of each id in `listed`, plus 1 */
+  for (int has_properties = 0; has_properties < 2; has_properties++) {
+    for (cJSON *entry = first_member(has_properties ? properties : tiles); entry;
+         entry = entry->next) {
+      long id = strtol(entry->string, NULL, 10);
+      uint64_t *place = hash_map_at(&places, (uint64_t)id);
+      listed = alloc_reserve(listed, &capacity, count + 1, sizeof(cJSON *));
+      if (!*place) {
+        listed[count] = has_properties ? cJSON_CreateObject() : cJSON_Duplicate(entry, true);
+        cJSON_AddNumberToObject(listed[count], "id", (double)id);
+        cJSON_AddItemToArray(list, listed[count]);
+        *place = ++count;
       }
-      entries = alloc_reserve(entries, &capacity, count + 1, sizeof(cJSON *));
-      entries[count++] = tile;
+      if (has_properties)
+        cJSON_AddItemToObject(listed[*place - 1], "properties", cJSON_Duplicate(entry, true));
     }
   }
-  if (count)
-    qsort(entries, count, sizeof(cJSON *), compare_entries);
+  free(listed);
+  free(places.entries);
   cJSON_DeleteItemFromObject(source.item, "tiles");
-  cJSON *list = cJSON_AddArrayToObject(source.item, "tiles"), *last = NULL;
-  for (size_t i = 0; i < count; i++) {
-    if (last && !strcmp(last->string, entries[i]->string)) {
-      while (entries[i]->child)
-        cJSON_AddItemToArray(last, cJSON_DetachItemViaPointer(entries[i], entries[i]->child));
-      cJSON_Delete(entries[i]);
-      continue;
-    }
-    cJSON_AddItemToArray(list, last = entries[i]);
-    cJSON_AddNumberToObject(last, "id", strtod(last->string, NULL));
-  }
-  free(entries);
+  cJSON_AddItemToObject(source.item, "tiles", list);
 }
 
 static void read_tileset(const Assets *assets, Tileset *tileset, Json source) {
@@ -169,7 +164,7 @@ static const Tileset *load_tileset(Assets *assets, Json entry, const char *refer
   Json source = json_find(entry, "source"), root = entry;
   Asset *asset = source.item ? open_file(assets, "tileset", source, referrer, &root)
                              : add_asset(assets, "tileset", entry);
-  if (root.item)
+  if (cJSON_IsObject(root.item))
     read_tileset(assets, &asset->tileset, root);
   return &asset->tileset;
 }
