@@ -170,22 +170,22 @@ pageTest("a team types a script, is shown its mistakes, and gets it playing", as
   await shows(page, "#script-news", "Version 1 is accepted");
 
   await page.fill("#source", "");
-  await page.keyboard.type("on-message words:\nwhile true: # for ever\npass\n");
+  await page.keyboard.type("on-message words:\nwhile true: # for ever\nrep 9000 0\n");
   await page.keyboard.press("Shift+Tab");
   await page.keyboard.type(`"${MARKUP}"`);
-  const typed = `on-message words:\n\twhile true: # for ever\n\t\tpass\n\t"${MARKUP}"`;
+  const typed = `on-message words:\n\twhile true: # for ever\n\t\trep 9000 0\n\t"${MARKUP}"`;
   assert.equal(await page.inputValue("#source"), typed);
   await page.keyboard.press("Control+Enter");
-  await shows(page, "#script-news", /rejected: .*bot\.deja:3: "pass": over the limit of \d+ instr/);
+  await shows(page, "#script-news", /rejected: .*bot\.deja:3: "rep": over the limit of \d+ values/);
   await showsVersion(page, 1, "playing");
   await page.click("text=Go to line 3");
   await fitsEveryScreen(page, "editor");
   await page.keyboard.press("Tab");
-  await hasText(/\n\t\t\tpass\n/);
+  await hasText(/\n\t\t\trep 9000 0\n/);
   await page.keyboard.type(`\t\tRaise :error "${MARKUP}"`);
   await page.keyboard.press("Escape");
   await page.keyboard.press("Tab");
-  assert.equal(await page.evaluate(() => document.activeElement.id), "start-again");
+  assert.equal(await page.evaluate(() => document.activeElement.tagName), "SUMMARY");
   await page.click("#send-script");
   await shows(page, "#script-news", `bot.deja:3: "Raise": ${MARKUP}`);
 
