@@ -137,22 +137,20 @@ static void play_fixed_maps(int seeds) {
          slow.score, 100 * (slow.score / prompt.score - 1), home_percent(&slow));
   puts("  Community maps");
   Tally others = play_records("community", community, (Conditions){"2008", seeds, 0});
-  printf("    total %.0f (at most 331500; Path %.0f), %.1f %% home\n    ", others.score,
+  printf("    total %.0f (at most 313500; Path %.0f), %.1f %% home\n    ", others.score,
          others.path, home_percent(&others));
   print_cpu(&others);
 }
 
 static void play_generated_maps(int count) {
-  printf("  %d generated map(s) of each style: at least 95 %% home (80 in swarms), within 1.29 of "
-         "Path\n",
-         count);
+  printf("  %d generated map(s) of each style: at least 95 %% home (85 in packs)\n", count);
   for (const MapStyle *style = rover_styles; style->name; style++) {
     for (int classic = 0; classic < 2; classic++) {
       Conditions conditions = {classic ? "2008" : "task", 1, 0};
       Tally tally = {0};
       for (int i = 0; i < count; i++)
         play(&tally, formatted("rover:%s:%d", style->name, FIRST_MAP_SEED + i), conditions);
-      printf("    %-9s %s: %5.1f %% home, %.3f of Path, ", style->name, conditions.rules,
+      printf("    %-14s %s: %5.1f %% home, %.3f of Path, ", style->name, conditions.rules,
              home_percent(&tally), tally.score / tally.path);
       print_cpu(&tally);
     }

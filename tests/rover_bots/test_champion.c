@@ -23,6 +23,19 @@ TEST_LOOP(it_gets_home_close_to_the_path_time_in_every_style, 7) {
   ck_assert_double_le(trial_result(trial, 0)->score, 1.29 * rover_path_score(map->data));
 }
 
+TEST(it_takes_a_racing_line_through_a_lattice) {
+  const Map *map = play_map("rover:hex-lattice:2");
+  Trial *trial = play_strategy(map, "champion", "task", 1);
+  ck_assert_int_eq(ride_runs_home(trial), 5);
+  ck_assert_double_le(trial_result(trial, 0)->score, 1.7 * rover_path_score(map->data));
+}
+
+/* At speed, a turn rate that is rounded the wrong way ends in a crater a second later. */
+TEST_LOOP(it_survives_driving_at_its_limit, 2) {
+  const Map *map = play_map(_i ? "rover:square-lattice:3" : "rover:square-lattice:6");
+  ck_assert_int_eq(ride_runs_home(play_strategy(map, "champion", "task", 1)), 5);
+}
+
 TEST_NEEDING(it_matches_the_best_2008_entry_on_the_first_official_map, 1, SHARED) {
   const Map *map = play_map(SHARED "rover/maps/official/tr01.wrld");
   ck_assert_double_le(trial_result(play_strategy(map, "champion", "2008", 1), 0)->score,
@@ -42,14 +55,14 @@ TEST(it_brakes_rather_than_orbit_home) {
   ck_assert_double_lt(first_run(map, "task")->score, 5000);
 }
 
-TEST_LOOP(it_survives_a_wall_that_it_sees_late, 2) {
+TEST_LOOP(it_survives_a_wall_that_it_sees_late, 4) {
   Text wall = {0};
   for (int y = -40; y <= 40; y += 5)
     text_format(&wall, "%s{'x': 40, 'y': %d, 'r': 4}", wall.length ? "," : "", y);
   const Map *map =
       ride_map("'size': 400, 'vehicleParams': {'maxSpeed': 30, 'accel': 4, 'frontView': 18},"
-               " 'craters': [%s], 'runs': [{'vehicle': {'x': 170, 'y': 0}}]",
-               wall.data);
+               " 'craters': [%s], 'runs': [{'vehicle': {'x': %d, 'y': 0}}]",
+               wall.data, _i / 2 ? 131 : 170);
   text_free(&wall);
   ck_assert_str_eq(first_run(map, rules_of(_i))->outcome, "home");
 }

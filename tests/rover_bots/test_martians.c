@@ -49,6 +49,19 @@ TEST_LOOP(one_chase_shows_the_martians_vehicle, 2) {
   ck_assert_double_eq_tol(to_degrees(agility.rot_accel), 170, 20);
 }
 
+TEST(a_pack_shows_its_brakes_and_steering_despite_bounces_and_crowding) {
+  const Map *map = play_map("rover:pack:3");
+  const RoverVehicle *real = &((const RoverMap *)map->data)->martian;
+  Watcher watcher = {0};
+  ride_with(&(Ride){map, "task", .seed = 1}, watch, &watcher);
+  rover_message_free(&watcher.message);
+  Agility agility = watcher.martians.agility;
+  ck_assert_double_eq_tol(agility.brake, real->brake, 0.2);
+  ck_assert_double_eq_tol(to_degrees(agility.turn), real->turn, 1);
+  ck_assert_double_eq_tol(to_degrees(agility.hard_turn), real->hard_turn, 1);
+  ck_assert_double_eq_tol(to_degrees(agility.rot_accel), real->rot_accel, 15);
+}
+
 TEST_LOOP(each_way_of_chasing_is_foretold_best_by_its_own_habit, 3) {
   const Habit habits[] = {HABIT_SEEK, HABIT_INTERCEPT, HABIT_CHARGE};
   Watcher watcher = watch_a_chase(_i == 1 ? "pursue" : "seek", _i == 2 ? "2008" : "task");

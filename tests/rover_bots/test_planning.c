@@ -1,5 +1,8 @@
 /* The parts that the champion plans with, against the server's exact geometry and physics. */
-#include "client/bots/rover/champion/fleet.h"
+#include "client/bots/rover/champion/beam.h"
+#include "client/bots/rover/champion/niches.h"
+#include "client/bots/rover/champion/refine.h"
+#include "client/bots/rover/champion/rounding.h"
 #include "client/bots/rover/champion/stakes.h"
 #include "client/bots/rover/champion/survey.h"
 #include "common/base/random.h"
@@ -68,35 +71,136 @@ TEST_LOOP(a_gap_narrower_than_a_cell_is_found_and_a_thin_wall_holds, 8) {
   ck_assert_double_gt(way_through_wall(gap_y, -0.1), HOMING_BLOCKED_TOLL);
 }
 
-TEST_LOOP(imagined_rovers_move_as_the_real_one_and_reach_their_headings, 12) {
+static Course course_over(const Survey *survey, const RoverVehicle *vehicle, int steps) {
+  return (Course){handling_of(vehicle),   &survey->ground, &survey->homing, &survey->caution,
+                  keep(NEW(Forecast, 1)), steps,           .death_s = 40,   .slip_s = 0.007F};
+}
+
+static Pose pose_of(RoverBody body) {
+  return (Pose){(float)body.position.x,          (float)body.position.y,
+                (float)body.direction.x,         (float)body.direction.y,
+                (float)to_radians(body.heading), (float)to_radians(body.turn_rate),
+                .speed = (float)body.speed};
+}
+
+TEST_LOOP(real_commands_follow_an_imagined_rover_step_by_step, 12) {
   Random random = random_seeded((uint64_t)_i, 0);
   RoverVehicle vehicle = usual;
   vehicle.rot_accel = 40 * pow(50, _i / 11.0);
   Survey survey = {0};
   survey_start_trial(&survey, &(RoverInit){{300, 300}, .vehicle = vehicle});
-  Course course = {fleet_handling(&vehicle), &survey.ground,         &survey.homing,
-                   &survey.caution,          keep(NEW(Forecast, 1)), .steps = PLAN_STEP_LIMIT};
+  Course course = course_over(&survey, &vehicle, 5);
   Plan *plan = keep(NEW(Plan, 1));
-  plan->poses[0] = (Pose){.x = 10, .y = -20, .cosine = 1, .speed = 5};
-  for (int step = 0; step < PLAN_STEP_LIMIT; step++) {
-    bool changes = step < 60 && step % 10 == 0;
-    plan->moves[step] = changes ? (Move){(float)random_uniform(&random, -0.8, 0.2),
-                                         (int8_t)(step % 30 != 20 ? 1 : -1)}
-                                : plan->moves[step - 1];
-  }
-  fleet_follow(plan, &course, 0);
-
+  plan->steps = course.steps;
   RoverBody body = rover_body((Vec){10, -20}, 0, 5);
+  Move move = {0};
   for (int step = 0; step < 90; step++) {
-    int8_t steers[PLAN_SLOTS];
-    fleet_steering(&course, plan, step, steers);
+    if (step < 60 && step % 10 == 0)
+      move = (Move){(float)random_uniform(&random, -0.8, 0.2), step % 30 == 20 ? 4 : FULL_SPEED};
+    plan->poses[0] = pose_of(body);
+    for (int i = 0; i < plan->steps; i++)
+      plan->moves[i] = move;
+    fleet_follow(plan, &course, 0);
+    RoverControls slots[PLAN_SLOTS];
+    rounding_choose(&course, &vehicle, plan, slots);
     for (int ms = 0; ms < PLAN_STEP_MS; ms += ROVER_STEP_MS)
-      rover_step(&body, &vehicle,
-                 (RoverControls){plan->moves[step].pedal, steers[ms / PLAN_SLOT_MS]});
-    const Pose *pose = &plan->poses[step + 1];
-    ck_assert_double_lt(vec_distance(body.position, (Vec){pose->x, pose->y}), 0.02 + 0.001 * step);
+      rover_step(&body, &vehicle, slots[ms / PLAN_SLOT_MS]);
+    ck_assert_double_lt(vec_distance(body.position, (Vec){plan->poses[1].x, plan->poses[1].y}),
+                        0.02);
+    ck_assert_double_eq_tol(body.speed, plan->poses[1].speed, 0.08);
+    if (step == 59)
+      move.speed = 6;
   }
-  ck_assert_double_eq_tol(body.heading, to_degrees(plan->moves[89].heading), 0.8);
+  ck_assert_double_eq_tol(body.heading, to_degrees(move.heading), 0.8);
+  ck_assert_double_eq_tol(body.speed, 6, 0.08);
+  survey_free(&survey);
+}
+
+/* The steps that a plan takes to get home; 0 if it does not. */
+static int steps_home(const Plan *plan) {
+  for (int step = 1; step <= plan->steps; step++)
+    if (plan->poses[step].ended)
+      return hypotf(plan->poses[step].x, plan->poses[step].y) < ROVER_HOME_RADIUS ? step : 0;
+  return 0;
+}
+
+static Plan *homeward_plan(const Course *course, Vec start, double heading) {
+  Plan *plan = keep(NEW(Plan, 1));
+  plan->poses[0] = pose_of(rover_body(start, heading, 0));
+  fleet_extend(plan, course, 0);
+  return plan;
+}
+
+TEST_LOOP(refining_moves_a_plan_off_a_crater_and_onto_the_fastest_line, 4) {
+  const RoverMap *map =
+      ride_map("'craters': [{'x': 40, 'y': %f, 'r': 6}], 'runs': [{'vehicle': {'x': 90, 'y': 0}}]",
+               _i % 2 ? 4.0 : -5.5)
+          ->data;
+  Survey survey = survey_of(map);
+  way_home(&survey, map->runs->start);
+  Course course = course_over(&survey, &usual, 150);
+  Plan *plan = homeward_plan(&course, map->runs->start, 180);
+  for (int step = 0; step < plan->steps; step++)
+    plan->moves[step] = (Move){(float)M_PI, _i / 2 ? 7 : FULL_SPEED};
+  fleet_follow(plan, &course, 0);
+  ck_assert_int_eq(steps_home(plan), 0);
+  refine_plan(plan, &course, 0, 40);
+  ck_assert_double_eq_tol(plan->value, rover_path_score(map) / 1000, 0.04);
+  survey_free(&survey);
+}
+
+TEST_LOOP(refining_gains_much_on_a_rough_route_through_a_lattice, 3) {
+  const RoverMap *map = play_map(formatted("rover:hex-lattice:%d", 4 + _i))->data;
+  Survey survey = survey_of(map);
+  way_home(&survey, map->runs->start);
+  Course course = course_over(&survey, &map->rover, 100);
+  Plan *rough = keep(NEW(Plan, 1));
+  Beam *beam = beam_create();
+  Random random = random_seeded(1, 0);
+  BeamQuery query = {homeward_plan(&course, map->runs->start, map->runs->heading), true, 100, 100};
+  ck_assert(beam_search(beam, &course, query, &random, rough));
+  float value = rough->value;
+  refine_plan(rough, &course, 0, 40);
+  ck_assert_double_lt(rough->value, value - 0.5);
+  beam_free(beam);
+  survey_free(&survey);
+}
+
+TEST_LOOP(a_beam_keeps_its_best_node_and_a_lone_one_before_more_of_a_crowd, 8) {
+  enum { CROWD = 500, WANTED = 40 };
+  Random random = random_seeded((uint64_t)_i, 0);
+  Niches niches = {0};
+  niches_add(&niches, CROWD, 10.5F, (Lanes){30, 0, 0, 5});
+  for (int i = CROWD - 1; i >= 0; i--)
+    niches_add(&niches, i, 10 + 0.0002F * (float)i,
+               (Lanes){(float)random_uniform(&random, 0, 1), 0, 0, 5});
+  ck_assert_int_eq(niches_select(&niches, WANTED, &random), WANTED);
+  int found = 0;
+  for (int i = 0; i < WANTED; i++)
+    found += niches.entries[i].id % CROWD == 0;
+  ck_assert_int_eq(found, 2);
+  niches_free(&niches);
+}
+
+/* Half a ring is known, and the rover has seen that it stops at its western end. */
+TEST(a_wall_is_expected_to_go_on_along_its_curve_where_it_left_the_view) {
+  Survey survey = {0};
+  survey_start_trial(&survey, &(RoverInit){{300, 300}, .vehicle = usual});
+  for (int angle = 0; angle <= 180; angle += 3) {
+    RoverObject stone = {ROVER_CRATER, vec_scale(vec_from_degrees(angle), 80), .radius = 3};
+    survey_observe(&survey, &(RoverMessage){.objects = &stone, .object_count = 1}, false);
+  }
+  survey_observe(
+      &survey,
+      &(RoverMessage){.init = {.vehicle = usual}, .body = rover_body((Vec){-90, 0}, -90, 0)},
+      false);
+  survey_end_run(&survey, &usual, 1, false);
+  const Ground *ground = &survey.ground;
+  ck_assert_double_gt(
+      ground->doubts[grid_index(&ground->grid, vec_scale(vec_from_degrees(-50), 80))], 1);
+  ck_assert_double_lt(ground->doubts[grid_index(&ground->grid, (Vec){80, -70})], 0.6);
+  ck_assert_double_lt(
+      ground->doubts[grid_index(&ground->grid, vec_scale(vec_from_degrees(215), 80))], 0.6);
   survey_free(&survey);
 }
 

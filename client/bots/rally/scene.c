@@ -1,7 +1,7 @@
 #include "client/bots/rally/scene.h"
 
 #include "client/bots/rally/prospects.h"
-#include "client/bots/rover/champion/fleet.h"
+#include "client/bots/rover/champion/handling.h"
 
 /* Longer races are judged as if they ended after this many more beacons. */
 enum { MOST_LEGS_LEFT = 24 };
@@ -94,7 +94,7 @@ static void assign_roles(RaceScene *scene, const RallyRace *race) {
 
 void race_scene_make(RaceScene *scene, const RallyCourse *course, const Routes *routes,
                      const RallyRace *race) {
-  Handling handling = fleet_handling(&course->vehicle);
+  Handling handling = handling_of(&course->vehicle);
   *scene = (RaceScene){.max_speed = handling.max_speed,
                        .accel = handling.accel,
                        .brake = handling.brake,

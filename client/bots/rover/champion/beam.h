@@ -4,14 +4,17 @@
 #include "client/bots/rover/champion/fleet.h"
 #include "common/base/random.h"
 
-enum { BEAM_WIDTH_LIMIT = 400 };
-
 typedef struct Beam Beam;
+
+typedef struct BeamQuery {
+  const Plan *known; /* has the course's steps; the search starts from its first pose */
+  bool fresh;        /* otherwise it also tries leaving `known` at each stage */
+  float bound;       /* on the value */
+  int width;
+} BeamQuery;
 
 Beam *beam_create(void);
 void beam_free(Beam *beam);
 
-/* Looks for a plan from the first pose of `known`, and also tries leaving `known` at each stage.
- * False if there is none that is about as good as `known`. */
-bool beam_search(Beam *beam, const Course *course, const Plan *known, int width, Random *random,
-                 Plan *found);
+/* False if it finds no plan within the bound. */
+bool beam_search(Beam *beam, const Course *course, BeamQuery query, Random *random, Plan *found);

@@ -33,7 +33,7 @@ static void count_clump(Caution *caution, const Clump *clump, double times) {
   caution->boulder_clumps[size] += times * (1 - crater_share);
 }
 
-static Clump *whole_clump(Caution *caution, size_t index) {
+Clump *caution_clump(Caution *caution, size_t index) {
   Clump *clumps = caution->clumps;
   while (clumps[index].parent != index)
     index = clumps[index].parent = clumps[clumps[index].parent].parent;
@@ -69,7 +69,7 @@ void caution_learn(Caution *caution, const RoverObstacles *obstacles) {
       const RoverObstacle *other = &obstacles->items[i];
       double reach = obstacle->radius + other->radius + USELESS_GAP;
       if (vec_distance_squared(obstacle->centre, other->centre) < reach * reach)
-        join(caution, whole_clump(caution, i), whole_clump(caution, index));
+        join(caution, caution_clump(caution, i), caution_clump(caution, index));
     }
   }
 }

@@ -37,6 +37,9 @@ void caution_learn(Caution *caution, const RoverObstacles *obstacles);
 void caution_assess(Caution *caution, const RoverVehicle *vehicle, double seen_area,
                     CautionSetting setting);
 
+/* The whole clump that an obstacle belongs to. */
+Clump *caution_clump(Caution *caution, size_t index);
+
 /* Metres of clump, measured across, for each square metre seen: near 0 on open ground. */
 double caution_wall_density(const Caution *caution, double seen_area);
 

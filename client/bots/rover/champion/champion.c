@@ -2,12 +2,14 @@
 
 #include "client/bots/rover/champion/pilot.h"
 #include "client/bots/rover/champion/reply.h"
+#include "client/bots/rover/champion/rounding.h"
 #include "client/bots/rover/champion/stakes.h"
 #include "client/bots/rover/champion/survey.h"
 #include "client/bots/rover/champion/thoughts.h"
 
 /* Outside lockstep any command may land late: by this much, and by a multiple of what is usual. */
 static const double LEAST_JITTER_S = 0.03, JITTER_MULTIPLE = 12, MOST_JITTER_S = 0.5;
+static const float SLIP_S = 0.007F;
 static const double MISSING_LEARNING_RATE = 0.01;
 enum { FIELD_DRAWING_PERIOD_MS = 1000, CLOSING_STEPS = 2 };
 
@@ -46,11 +48,12 @@ static bool plays_2008_rules(const Champion *champion) {
 static Course course_of(const Champion *champion, const Link *link) {
   const RoverEstimator *estimator = &champion->estimator;
   const Pilot *pilot = &champion->pilot;
-  Course course = {.handling = fleet_handling(&estimator->vehicle),
+  Course course = {.handling = handling_of(&estimator->vehicle),
                    .ground = &champion->survey.ground,
                    .homing = &champion->survey.homing,
                    .caution = &champion->survey.caution,
-                   .forecast = &champion->forecast};
+                   .forecast = &champion->forecast,
+                   .slip_s = SLIP_S};
   course.steps = pilot_steps(&course.handling);
   course.death_s =
       (float)stakes_death_s(&champion->stakes, pilot->has_plan ? pilot->earliest_ms : 0,
@@ -63,7 +66,7 @@ static Course course_of(const Champion *champion, const Link *link) {
   return course;
 }
 
-static void think(Champion *champion, const Course *course, const RoverOutlook *outlook) {
+static void think(Champion *champion, Course *course, const RoverOutlook *outlook) {
   Pilot *pilot = &champion->pilot;
   double reaction_s = (double)(outlook->time_ms - champion->message.time_ms) / 1000;
   survey_refresh(&champion->survey, &champion->message, &champion->estimator.vehicle,
@@ -88,10 +91,9 @@ static void drive(Champion *champion, Link *link) {
                  .opens_run = champion->stakes.runs_played && !champion->pilot.has_plan};
   think(champion, &course, &outlook);
 
-  reply.pedal = plan->moves->pedal;
-  fleet_steering(&course, plan, 0, reply.steers);
-  if (champion->wedged && !reply.steers[0])
-    reply.steers[0] = STEER_LEFT;
+  rounding_choose(&course, &champion->estimator.vehicle, plan, reply.slots);
+  if (champion->wedged && !reply.slots[0].steer)
+    reply.slots[0].steer = STEER_LEFT;
   champion->wedged = false;
   reply.may_close_run = plan->poses[CLOSING_STEPS].ended ||
                         outlook.time_ms + PLAN_STEP_MS > champion->message.init.time_limit_ms;

@@ -3,9 +3,6 @@
 
 #include "client/bots/rover/champion/lanes.h"
 
-/* Winding the turn rate up in ticks loses this share of the time that it takes. */
-#define CHASE_LAG_SHARE 0.45F
-
 /* What is known of all Martians, in radians. */
 typedef struct Agility {
   float max_speed, accel, brake, drag;
@@ -54,12 +51,17 @@ static inline ChaserPose chasers_pose(const Chasers *chasers, int lane) {
                       chasers->sine[lane], chasers->turn_rate[lane], chasers->speed[lane]};
 }
 
+/* A change of the turn rate winds up in ticks, and so acts on the heading this much later. */
+static inline Lanes chasers_lag_s(const Agility *agility, Lanes change) {
+  const float half_tick_s = 0.005F;
+  return lanes_positive(lanes_abs(change) * (0.5F / agility->rot_accel) - half_tick_s);
+}
+
 static inline void chasers_move(Chasers *chasers, const Agility *agility, Wish wish,
                                 float seconds) {
   float most = agility->rot_accel * seconds;
   Lanes change = lanes_clamp(wish.turn_rate - chasers->turn_rate, -most, most);
-  Lanes lag_s = lanes_abs(change) * (CHASE_LAG_SHARE / agility->rot_accel);
-  Lanes angle = (chasers->turn_rate + change) * seconds - change * lag_s;
+  Lanes angle = (chasers->turn_rate + change) * seconds - change * chasers_lag_s(agility, change);
   Lanes cosine = 1 - angle * angle / 2;
   Lanes sine = angle * (1 - angle * angle * (1.0F / 6));
   Lanes next_cosine = chasers->cosine * cosine - chasers->sine * sine;
@@ -96,7 +98,8 @@ static inline Wish chasers_steady_wish(const Chasers *chasers, const Agility *ag
   float hard_from = (agility->turn + agility->hard_turn) / 2;
   Lanes rate = lanes_pick(squared > hard_from * hard_from, lanes_of(agility->hard_turn),
                           lanes_where(squared > soft_from * soft_from, lanes_of(agility->turn)));
-  LaneMask tight = 2 * chasers->speed * lanes_abs(aim.angle) > agility->hard_turn * aim.distance;
+  LaneMask tight = chasers->speed * (2 * lanes_abs(aim.angle) + (float)(M_PI / 180)) >
+                   agility->hard_turn * aim.distance;
   return (Wish){lanes_signed(rate, left),
                 lanes_pick(tight, lanes_of(-agility->brake), lanes_of(agility->accel))};
 }

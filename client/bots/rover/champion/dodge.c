@@ -48,16 +48,15 @@ static Manoeuvre vary(Manoeuvre manoeuvre, Random *random) {
   return manoeuvre;
 }
 
-static Moves moves_of(const Fleet *fleet, const Handling *handling, const Manoeuvre *four,
+static Moves moves_in(const Fleet *fleet, const Handling *handling, const Manoeuvre *four,
                       int step) {
   Moves moves;
   for (int lane = 0; lane < LANE_COUNT; lane++) {
     Action action = four[lane].actions[step];
     moves.heading[lane] = FAR_HEADING * (float)action.side;
-    moves.thrust[lane] = fleet_thrust(handling, action.pedal);
+    moves.speed[lane] = action.pedal > 0 ? FULL_SPEED : 0;
   }
-  moves.heading +=
-      fleet->heading + fleet->turn_rate * lanes_abs(fleet->turn_rate) / (2 * handling->rot_accel);
+  moves.heading += handling_settled(handling, fleet->motion.heading, fleet->motion.turn_rate);
   return moves;
 }
 
@@ -68,7 +67,7 @@ static void try_round(Manoeuvre *round, const Course *course, const Pose *start)
     fleet_place(&fleets[i], course, start);
   for (int step = 0; step < FORECAST_STEPS; step++) {
     for (int i = 0; i < FLEET_BATCH; i++)
-      moves[i] = moves_of(&fleets[i], &course->handling, &round[i * LANE_COUNT], step);
+      moves[i] = moves_in(&fleets[i], &course->handling, &round[i * LANE_COUNT], step);
     fleet_advance(fleets, moves, FLEET_BATCH, course, step);
   }
   for (int i = 0; i < FLEET_BATCH; i++) {
@@ -93,15 +92,12 @@ static void write_plan(Plan *plan, const Course *course, const Manoeuvre *manoeu
   Manoeuvre four[LANE_COUNT] = {*manoeuvre, *manoeuvre, *manoeuvre, *manoeuvre};
   Fleet fleet;
   fleet_place(&fleet, course, plan->poses);
-  for (int step = 0; step < course->steps; step++) {
-    Move *move = &plan->moves[step];
-    *move = step < FORECAST_STEPS
-                ? (Move){moves_of(&fleet, &course->handling, four, step).heading[0],
-                         manoeuvre->actions[step].pedal}
-                : (Move){fleet_homeward(course, &plan->poses[step]), PEDAL_ACCELERATE};
+  for (int step = 0; step < FORECAST_STEPS; step++) {
+    Moves moves = moves_in(&fleet, &course->handling, four, step);
+    plan->moves[step] = (Move){moves.heading[0], moves.speed[0]};
     fleet_make_move(&fleet, plan, course, step);
   }
-  plan->value = fleet_value(&fleet, course, course->steps)[0];
+  fleet_extend(plan, course, FORECAST_STEPS);
 }
 
 void dodge_search(const Course *course, const Plan *known, int rounds, Random *random,

@@ -12,7 +12,10 @@ static const double MOST_STRAY = 15; /* metres, of another plan from the present
 static const double MISFIT_NOISE = 2, BELIEF_POWER = 3;
 /* Any Martian may start to chase, so a power lifts the smaller beliefs, and that one has a floor.
  */
-static const double SUSPICION = 0.6, LEAST_CHASING = 0.2;
+static const double SUSPICION = 0.6, LEAST_CHASING = 0.2, LEAST_CHASING_AGAIN = 0.5;
+/* One that has ignored the rover for this long is a wanderer, unless it may be guarding home. */
+enum { WANDERING_STEPS = 5 };
+static const double GUARDED_DISTANCE = 40;
 static const double LEAST_BELIEF = 0.02; /* that is worth a forecast */
 static const double CATCH_DISTANCE = ROVER_RADIUS + ROVER_MARTIAN_RADIUS,
                     CATCH_DISTANCE_2008 = 0.64;
@@ -32,10 +35,11 @@ void forecast_clear(Forecast *forecast) {
 }
 
 static void advance(Chasers *chasers, const Scenario *scenario, const Agility *agility,
-                    const Pose *rover, double seconds) {
-  Quarry quarry = {lanes_of(rover->x), lanes_of(rover->y), lanes_of(rover->cosine * rover->speed),
-                   lanes_of(rover->sine * rover->speed)};
-  martian_move(scenario->martian, scenario->habit, chasers, agility, &quarry, (float)seconds);
+                    const Pose *rover, float lag_s) {
+  Quarry quarry = {lanes_of(rover->x - lag_s * rover->cosine * rover->speed),
+                   lanes_of(rover->y - lag_s * rover->sine * rover->speed),
+                   lanes_of(rover->cosine * rover->speed), lanes_of(rover->sine * rover->speed)};
+  martian_move(scenario->martian, scenario->habit, chasers, agility, &quarry, PLAN_STEP_S);
 }
 
 /* How far from any forecast a Martian could get in `seconds`. */
@@ -54,10 +58,11 @@ static Hunter play_out(const Scenario *scenario, const Agility *agility, const P
   ChaserPose seen = martian_pose(scenario->martian);
   Chasers chasers = chasers_at(&seen);
   double seconds = scenario->unseen_s;
-  int catch_up_steps = 1 + (int)(seconds / PLAN_STEP_S);
-  for (int i = 1; i <= catch_up_steps; i++)
-    advance(&chasers, scenario, agility, plan->poses, seconds / catch_up_steps);
-  Hunter hunter = {chasers_pose(&chasers, 0), .habit = scenario->habit};
+  int whole_steps = (int)(seconds / PLAN_STEP_S + 0.01);
+  float lag_s = (float)seconds - (float)whole_steps * PLAN_STEP_S;
+  for (int left = whole_steps; left > 0; left--)
+    advance(&chasers, scenario, agility, plan->poses, lag_s + (float)left * PLAN_STEP_S);
+  Hunter hunter = {chasers_pose(&chasers, 0), .habit = scenario->habit, .lag_s = lag_s};
   double expected = scenario->belief * exp(-seconds / EXPECTED_FADE_S);
   double possible =
       scenario->belief * exp(-seconds / POSSIBLE_FADE_S) *
@@ -66,7 +71,7 @@ static Hunter play_out(const Scenario *scenario, const Agility *agility, const P
     const Pose *rover = &plan->poses[step];
     ChaserPose from = chasers_pose(&chasers, 0);
     seconds += PLAN_STEP_S;
-    advance(&chasers, scenario, agility, rover, PLAN_STEP_S);
+    advance(&chasers, scenario, agility, rover, lag_s);
     float speed = chasers.speed[0];
     double core = scenario->catch_distance;
     double range = freedom(agility, speed, seconds);
@@ -74,8 +79,10 @@ static Hunter play_out(const Scenario *scenario, const Agility *agility, const P
     possible *= exp(-PLAN_STEP_S / POSSIBLE_FADE_S);
     Peril peril = {zone_of(core, EXPECTED_MARGIN, EXPECTED_FREEDOM * range, expected),
                    zone_of(core, POSSIBLE_MARGIN, POSSIBLE_FREEDOM * range, possible)};
-    hunter.threats[step] =
-        (Threat){from.x, from.y, chasers.x[0] - from.x, chasers.y[0] - from.y, peril};
+    float move_x = chasers.x[0] - from.x;
+    float move_y = chasers.y[0] - from.y;
+    hunter.threats[step] = (Threat){from.x + move_x * lag_s / PLAN_STEP_S,
+                                    from.y + move_y * lag_s / PLAN_STEP_S, move_x, move_y, peril};
     double gap =
         vec_distance((Vec){from.x, from.y}, (Vec){rover->x, rover->y}) - peril.possible.radius;
     double stray = lesser((rover->speed / 2 + 3) * seconds * seconds, MOST_STRAY);
@@ -110,13 +117,21 @@ static void add_hunter(Forecast *forecast, const Hunter *hunter) {
     *mildest = *hunter;
 }
 
+static double least_chasing(const Martian *martian) {
+  if (martian->has_chased)
+    return LEAST_CHASING_AGAIN;
+  bool wanders = martian->idle_steps > WANDERING_STEPS &&
+                 vec_length(martian->body.position) > GUARDED_DISTANCE;
+  return wanders ? 0 : LEAST_CHASING;
+}
+
 static void weigh_habits(const Martian *martian, bool rules_2008, double beliefs[HABIT_COUNT]) {
   const double *misfits = martian->misfits;
   double chase_misfit =
       rules_2008 ? misfits[HABIT_CHARGE] : lesser(misfits[HABIT_SEEK], misfits[HABIT_INTERCEPT]);
   double odds =
       pow((MISFIT_NOISE + misfits[HABIT_CRUISE]) / (MISFIT_NOISE + chase_misfit), BELIEF_POWER);
-  double chasing = greater(odds / (1 + odds), LEAST_CHASING);
+  double chasing = greater(odds / (1 + odds), least_chasing(martian));
   beliefs[HABIT_CRUISE] = 1 / (1 + odds);
   if (rules_2008) {
     beliefs[HABIT_CHARGE] = chasing;

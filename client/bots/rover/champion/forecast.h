@@ -29,6 +29,8 @@ typedef struct Threat {
 typedef struct Hunter {
   ChaserPose start;
   Habit habit;
+  float lag_s; /* it is played out this much behind the plan, so that it decides when the real one
+                  does */
   Threat threats[FORECAST_STEPS]; /* if the rover keeps to its plan */
   bool near[FORECAST_STEPS];      /* the rover could be there */
   int steps;                      /* after which it is never near */

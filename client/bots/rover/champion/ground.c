@@ -16,6 +16,7 @@ void ground_init(Ground *ground, Vec size, double max_speed) {
   ground->stride = greater(clamp(max_speed * ROVER_TELEMETRY_MS / 1000, LEAST_STRIDE, MOST_STRIDE),
                            ground->grid.cell / 2);
   ground->first_disc = NEW(uint32_t, grid_count(&ground->grid));
+  ground->doubts = NEW(float, grid_count(&ground->grid));
   ground->seen = NEW(bool, grid_count(&ground->grid));
 }
 
@@ -23,6 +24,7 @@ void ground_free(Ground *ground) {
   free(ground->first_disc);
   free(ground->discs);
   free(ground->seen);
+  free(ground->doubts);
 }
 
 double ground_contact_radius(const Ground *ground, const RoverObstacle *obstacle) {

@@ -24,6 +24,8 @@ typedef struct Ground {
   size_t filed;       /* obstacles */
   bool slim_boulders; /* they are hit at the 2008 simulator's distance */
   bool *seen;
+  float *doubts; /* the detour to expect, in metres for each metre, while a cell is unseen */
+  bool has_doubts;
   double seen_area;
 } Ground;
 

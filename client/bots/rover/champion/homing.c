@@ -138,11 +138,11 @@ static void renew_all_offers(Homing *homing) {
       gather_offers(homing, (int)i);
 }
 
-void homing_reweigh(Homing *homing, const Ground *ground, double unseen_weight) {
+void homing_reweigh(Homing *homing, const Ground *ground) {
   for (size_t i = 0; i < grid_count(&homing->mesh.grid); i++) {
-    bool seen = ground->seen[grid_index(&ground->grid, mesh_position(&homing->mesh, (int)i))];
-    homing->nodes[i] = (HomingNode){.bearing = homing->nodes[i].bearing,
-                                    .weight = seen ? 1 : (float)unseen_weight};
+    int cell = grid_index(&ground->grid, mesh_position(&homing->mesh, (int)i));
+    homing->nodes[i] =
+        (HomingNode){.bearing = homing->nodes[i].bearing, .weight = 1 + ground->doubts[cell]};
   }
   renew_all_offers(homing);
   homing_settle(homing, 0);

@@ -37,8 +37,8 @@ typedef struct Homing {
 void homing_init(Homing *homing, const Ground *ground);
 void homing_free(Homing *homing);
 
-/* Unsettles everything, and from now on counts a metre that is as yet unseen as `unseen_weight`. */
-void homing_reweigh(Homing *homing, const Ground *ground, double unseen_weight);
+/* Unsettles everything, and from now on adds the present doubts to each metre of ground. */
+void homing_reweigh(Homing *homing, const Ground *ground);
 
 /* Takes in new obstacles and settles nodes, counting `effort` down to about 0. True once the field
  * is right round the rover. */

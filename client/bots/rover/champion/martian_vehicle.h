@@ -3,7 +3,7 @@
 
 #include "client/bots/rover/champion/chase.h"
 
-enum { MARTIAN_TURN_RATES = 64 };
+enum { MARTIAN_TURN_RATES = 256 };
 
 /* A Martian's mean motion from one `T` to the next, in metres and degrees. */
 typedef struct Gait {
@@ -15,10 +15,15 @@ typedef struct ThrustFit {
   double count, x, y, xx, xy;
 } ThrustFit;
 
+/* Readings in degrees a second, by the nearest whole number. */
+typedef struct RateTally {
+  double counts[MARTIAN_TURN_RATES], sums[MARTIAN_TURN_RATES];
+} RateTally;
+
 typedef struct MartianVehicle {
-  double hard_turn, rot_accel, brake; /* the most that any has shown */
-  ThrustFit thrust;
-  uint32_t held_rates[MARTIAN_TURN_RATES]; /* how often each whole turn rate was kept up */
+  ThrustFit thrust, braking;
+  RateTally held, changes; /* turn rates that were kept up, and changes from a step to the next */
+  double fastest_turn;
 } MartianVehicle;
 
 /* Takes two gaits in a row of one Martian, with no bounce in either. */

@@ -1,5 +1,7 @@
 #include "client/bots/rover/champion/martians.h"
 
+#include "common/base/alloc.h"
+
 static const float CRUISING_TURN_KEPT = 0.9F; /* from step to step */
 static const double PUSH_LEARNING_RATE = 0.4;
 /* Misfits are in degrees a second. Carrying on as before always fits for a moment, so it gets a
@@ -8,9 +10,16 @@ static const double CRUISING_MISFIT = 2, MISFIT_PER_ACCEL = 0.5, MOST_MISFIT = 4
 static const double MISFIT_LEARNING_RATE = 0.2;
 /* A chaser that rounds an obstacle fits no habit, so one step can prove only so much. */
 static const double DISTRACTED_CHANCE = 0.1, USUAL_MISFIT = 2, MOST_ODDS = 7;
+/* A way of chasing that fits this well, after this many sightings, shows a chaser. */
+static const double CHASING_MISFIT = 3;
+enum { PROVING_STEPS = 10 };
+static const double SURE_VIEW = 50; /* within which a chaser would have sensed the rover */
+static const double STEERING_TOLERANCE = 2.5, UNKNOWN_WINDING = 0.5;
 enum { FORGET_AFTER_MS = 1500 };
 /* A sighting belongs to a track if it is this near to its forecast, in metres and m/s. */
 static const double MATCH_DISTANCE = 1, MATCH_DRIFT = 0.5;
+/* Of several such, it takes the nearest, counting these metres for a degree and for 1 m/s. */
+static const double MATCH_PER_DEGREE = 0.02, MATCH_PER_SPEED = 0.1;
 /* It has not bounced if it is this near to where its velocities lead, in metres and seconds. */
 static const double SMOOTH_MISS = 0.02, SMOOTH_MISS_S = 0.002;
 static const double MOST_TURN_RATE = 400, MOST_SPEED = 200;
@@ -54,18 +63,38 @@ static void judge_habits(const Martians *martians, Martian *track, Gait gait) {
       misfit += CRUISING_MISFIT;
     track->misfits[habit] += MISFIT_LEARNING_RATE * (misfit - track->misfits[habit]);
   }
+  const double *misfits = track->misfits;
+  double chase_misfit =
+      lesser(lesser(misfits[HABIT_SEEK], misfits[HABIT_INTERCEPT]), misfits[HABIT_CHARGE]);
+  track->has_chased |= track->sightings > PROVING_STEPS && chase_misfit < CHASING_MISFIT &&
+                       misfits[HABIT_CRUISE] > 2 * CHASING_MISFIT;
+  track->idle_steps +=
+      misfits[HABIT_CRUISE] < chase_misfit / 2 &&
+      hypotf(from.x - martians->rover.x[0], from.y - martians->rover.y[0]) < SURE_VIEW;
   track->leading =
       clamp(track->leading + log(fits[HABIT_INTERCEPT] / fits[HABIT_SEEK]), -MOST_ODDS, MOST_ODDS);
 }
 
-/* The turn rate at the end of a step in which it wound from `first` to a setting and stayed there.
- * This undoes the lag in chasers_move(). */
+/* The turn rate at the end of a step that began at `first`, under the steering that explains its
+ * mean best. If none does, the vehicle is not yet known, and a steady change is supposed. */
 static double last_rate(const Agility *agility, double first, double mean) {
   double most = to_degrees(agility->rot_accel) * TELEMETRY_S;
-  double share = lesser(fabs(mean - first) / most, 1 - CHASE_LAG_SHARE);
-  double wound = (1 - sqrt(1 - 4 * CHASE_LAG_SHARE * share)) / (2 * CHASE_LAG_SHARE);
   double fastest = greater(to_degrees(agility->hard_turn), fabs(mean));
-  return clamp(mean + copysign(most * (wound - share), mean - first), -fastest, fastest);
+  double last =
+      clamp(mean + clamp(UNKNOWN_WINDING * (mean - first), -most / 2, most / 2), -fastest, fastest);
+  double least = STEERING_TOLERANCE;
+  const float settings[] = {-agility->hard_turn, -agility->turn, 0, agility->turn,
+                            agility->hard_turn};
+  for (size_t i = 0; i < COUNT_OF(settings); i++) {
+    double change = clamp(to_degrees(settings[i]) - first, -most, most);
+    double lag_s = chasers_lag_s(agility, lanes_of((float)to_radians(change)))[0];
+    double miss = mean - (first + change * (1 - lag_s / TELEMETRY_S));
+    if (fabs(miss) < least) {
+      least = fabs(miss);
+      last = first + change + (fabs(change) < most ? 0 : miss);
+    }
+  }
+  return last;
 }
 
 static void learn_motion(Martians *martians, Martian *track, const RoverObject *object,
@@ -95,13 +124,22 @@ static void learn_motion(Martians *martians, Martian *track, const RoverObject *
 
 static Martian *matching_track(Martians *martians, const RoverObject *object, int64_t time_ms) {
   Martian *best = NULL;
-  double least = 1;
+  double least = INFINITY;
   for (Martian *track = martians->tracks; track < martians->tracks + martians->count; track++) {
     double seconds = (double)(time_ms - track->seen_ms) / 1000;
     double travel = track->body.speed * seconds;
-    Vec expected = vec_along(track->body.position, track->body.direction, travel);
+    /* Chasers bunch up, so the heading and the speed must tell them apart too. */
+    double turned = track->body.turn_rate * lesser(seconds, TELEMETRY_S);
+    Vec expected =
+        vec_along(track->body.position,
+                  vec_rotate(track->body.direction, rover_small_turn(turned / 2)), travel);
+    double miss = vec_distance(expected, object->centre);
+    if (miss > MATCH_DISTANCE + MATCH_DRIFT * travel)
+      continue;
     double misfit =
-        vec_distance(expected, object->centre) / (MATCH_DISTANCE + MATCH_DRIFT * travel);
+        miss +
+        MATCH_PER_DEGREE * fabs(wrap_degrees(object->heading - track->body.heading - turned)) +
+        MATCH_PER_SPEED * fabs(object->speed - track->body.speed) + seconds;
     if (seconds > 0 && misfit < least) {
       least = misfit;
       best = track;

@@ -13,6 +13,8 @@ typedef struct Martian {
   double push;                 /* its acceleration as of late, drag included */
   int sightings;               /* in a row, without a bounce */
   double misfits[HABIT_COUNT]; /* how badly each habit has foretold its moves of late */
+  bool has_chased;
+  int idle_steps; /* in which it was near the rover and plainly cruised */
   double leading; /* the log odds that, when it chases, it intercepts rather than seeks */
 } Martian;
 

@@ -7,9 +7,8 @@
 
 typedef struct Pilot {
   Plan plan;
-  bool has_plan; /* clear it between runs */
-  bool alarmed;  /* a wide search is owed */
-  int steps;
+  bool has_plan;    /* clear it between runs */
+  bool alarmed;     /* a wide search is owed */
   int64_t start_ms; /* of the plan's first pose */
   int64_t search_ms;
   float expected;     /* the plan's value at the last `T`, less the time since */
@@ -21,8 +20,12 @@ typedef struct Pilot {
 /* How far ahead this vehicle must plan. */
 int pilot_steps(const Handling *handling);
 
-/* Starts the plan afresh from the outlook, keeping what is left of its moves. */
-void pilot_carry_on(Pilot *pilot, const Course *course, const RoverOutlook *outlook);
+/* Starts the plan afresh from the outlook, keeping what is left of its moves. Fills in the course's
+ * revealing steps. */
+void pilot_carry_on(Pilot *pilot, Course *course, const RoverOutlook *outlook);
+
+/* Looks once for a better route. */
+void pilot_search(Pilot *pilot, const Course *course, int width, int refining_rounds);
 
 /* If the reply is `busy` already, searches that can wait are put off. */
 void pilot_improve(Pilot *pilot, const Course *course, bool busy);

@@ -48,7 +48,7 @@ static void change(Move *moves, const Plan *plan, int first, int steps, Random *
     veer(moves, first, end, angle);
     break;
   case VEER_ON:
-    veer(moves, first, PLAN_STEP_LIMIT, angle / 4);
+    veer(moves, first, plan->steps, angle / 4);
     break;
   case BULGE:
     veer(moves, first, middle, angle);
@@ -69,46 +69,45 @@ static void change(Move *moves, const Plan *plan, int first, int steps, Random *
       moves[step].heading = step ? plan->moves[step - 1].heading : plan->poses->heading;
     break;
   default: {
-    int8_t pedal = (int8_t)(moves[first].pedal > 0 ? -random_between(random, 0, 1)
-                                                   : random_between(random, 0, 3) > 0);
+    float speed = moves[first].speed < FULL_SPEED && random_between(random, 0, 3) ? FULL_SPEED
+                  : random_between(random, 0, 1)                                  ? 0
+                                                 : plan->poses[first].speed;
     for (int step = first; step < first + 1 + (end - first) / 4; step++)
-      moves[step].pedal = pedal;
+      moves[step].speed = speed;
   }
   }
 }
 
 static void try_changes(Plan *plan, const Course *course, Random *random) {
   int steps = 1;
-  while (steps < course->steps && !plan->poses[steps].ended)
+  while (steps < plan->steps && !plan->poses[steps].ended)
     steps++;
   double place = random_uniform(random, 0, 1);
   int first = (int)(place * place * steps);
   Move variants[VARIANTS][PLAN_STEP_LIMIT];
   for (int i = 0; i < VARIANTS; i++) {
-    memcpy(variants[i], plan->moves, sizeof plan->moves);
+    memcpy(variants[i], plan->moves, (size_t)plan->steps * sizeof(Move));
     change(variants[i], plan, first, steps, random);
   }
   Fleet fleets[FLEETS];
   for (int i = 0; i < FLEETS; i++)
     fleet_place(&fleets[i], course, &plan->poses[first]);
-  for (int step = first; step < course->steps && lanes_any(~(fleets[0].ended & fleets[1].ended));
+  for (int step = first; step < plan->steps && lanes_any(~(fleets[0].ended & fleets[1].ended));
        step++) {
     Moves moves[FLEETS];
     for (int i = 0; i < FLEETS; i++) {
       Move(*four)[PLAN_STEP_LIMIT] = &variants[i * LANE_COUNT];
-      const Handling *handling = &course->handling;
       moves[i].heading = (Lanes){four[0][step].heading, four[1][step].heading,
                                  four[2][step].heading, four[3][step].heading};
-      moves[i].thrust = (Lanes){
-          fleet_thrust(handling, four[0][step].pedal), fleet_thrust(handling, four[1][step].pedal),
-          fleet_thrust(handling, four[2][step].pedal), fleet_thrust(handling, four[3][step].pedal)};
+      moves[i].speed = (Lanes){four[0][step].speed, four[1][step].speed, four[2][step].speed,
+                               four[3][step].speed};
     }
     fleet_advance(fleets, moves, FLEETS, course, step);
   }
   int best = -1;
   float least = plan->value - LEAST_GAIN_S;
   for (int i = 0; i < FLEETS; i++) {
-    Lanes values = fleet_value(&fleets[i], course, course->steps);
+    Lanes values = fleet_value(&fleets[i], course, plan->steps);
     for (int lane = 0; lane < LANE_COUNT; lane++) {
       if (values[lane] < least) {
         least = values[lane];
@@ -118,7 +117,7 @@ static void try_changes(Plan *plan, const Course *course, Random *random) {
   }
   if (best < 0)
     return;
-  memcpy(plan->moves, variants[best], sizeof plan->moves);
+  memcpy(plan->moves, variants[best], (size_t)plan->steps * sizeof(Move));
   fleet_follow(plan, course, first);
 }
 

@@ -2,8 +2,8 @@
 
 void reply_send(Reply reply, RoverEstimator *estimator, Text *out) {
   size_t start = out->length;
-  RoverControls first = {reply.pedal, reply.steers[0]};
-  RoverControls second = {reply.pedal, reply.steers[1]};
+  RoverControls first = reply.slots[0];
+  RoverControls second = reply.slots[1];
   /* If the last run ended in a crash, the 2008 simulator carries over the steering that waited
    * behind an empty command. Running the steering up against its stop undoes that at no cost. */
   if (reply.opens_run) {
@@ -12,7 +12,7 @@ void reply_send(Reply reply, RoverEstimator *estimator, Text *out) {
     reply.from.steer = STEER_HARD_LEFT;
   }
   rover_controls_request(out, reply.from, first);
-  if (first.steer != second.steer && !reply.may_close_run) {
+  if ((first.steer != second.steer || first.pedal != second.pedal) && !reply.may_close_run) {
     int polls = estimator->knows_poll ? PLAN_SLOT_MS / estimator->delivery.poll_ms : 1;
     while (polls--)
       text_add_char(out, ';');

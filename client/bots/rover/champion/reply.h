@@ -6,8 +6,7 @@
 
 typedef struct Reply {
   RoverControls from; /* as the outlook has them */
-  int8_t pedal;
-  int8_t steers[PLAN_SLOTS];
+  RoverControls slots[PLAN_SLOTS];
   bool opens_run;     /* the first of a run */
   bool may_close_run; /* the run could end before a second slot */
 } Reply;

@@ -1,5 +1,7 @@
 #include "client/bots/rover/champion/survey.h"
 
+#include "client/bots/rover/champion/walls.h"
+
 static const double LEAST_MAP_SIZE = 10, MOST_MAP_SIZE = 1e6;
 enum { REFRESH_PERIOD_MS = 300 };
 /* Nodes of the homing field to settle: when the rover needs them, between runs, and to spare. */
@@ -7,8 +9,8 @@ enum { URGENT_SETTLING = 16000, PAUSE_SETTLING = 40000, SPARE_SETTLING = 1500 };
 enum { BUSY_SETTLING = 5000 };
 /* Unseen ground is longer than it looks: by a share of the time that poor sight costs and, once
  * the first runs have explored, by the detours that walls as dense as those seen would cause. */
-static const double BLIND_SHARE = 0.4, MOST_BLIND_WEIGHT = 1;
-static const double DETOUR_PER_WALL = 30, MOST_WALL_WEIGHT = 0.5;
+static const double BLIND_SHARE = 0.25, MOST_BLIND_WEIGHT = 1;
+static const double DETOUR_PER_WALL = 20, MOST_WALL_WEIGHT = 0.5;
 static const double EXPLORING_RUNS = 2;
 static const double LEAST_USEFUL_WEIGHT = 1.02;
 
@@ -47,6 +49,18 @@ void survey_refresh(Survey *survey, const RoverMessage *telemetry, const RoverVe
   caution_assess(&survey->caution, vehicle, survey->ground.seen_area, setting);
 }
 
+/* Only between runs: guesses that change on the way make the rover turn back and forth. */
+static void renew_doubts(Survey *survey, double unseen_doubt) {
+  Ground *ground = &survey->ground;
+  bool had_doubts = ground->has_doubts;
+  for (size_t i = 0; i < grid_count(&ground->grid); i++)
+    ground->doubts[i] = ground->seen[i] ? 0 : (float)unseen_doubt;
+  ground->has_doubts =
+      walls_extend(ground, &survey->obstacles, &survey->caution) || unseen_doubt > 0;
+  if (had_doubts || ground->has_doubts)
+    homing_reweigh(&survey->homing, ground);
+}
+
 void survey_end_run(Survey *survey, const RoverVehicle *vehicle, int runs_played, bool has_pause) {
   double blindness = survey->caution.best_pace * vehicle->max_speed - 1;
   double weight = 1 + clamp(BLIND_SHARE * blindness, 0, MOST_BLIND_WEIGHT);
@@ -54,9 +68,7 @@ void survey_end_run(Survey *survey, const RoverVehicle *vehicle, int runs_played
     weight +=
         lesser(DETOUR_PER_WALL * caution_wall_density(&survey->caution, survey->ground.seen_area),
                MOST_WALL_WEIGHT);
-  survey->weighted |= weight > LEAST_USEFUL_WEIGHT;
-  if (survey->weighted)
-    homing_reweigh(&survey->homing, &survey->ground, weight);
+  renew_doubts(survey, weight > LEAST_USEFUL_WEIGHT ? weight - 1 : 0);
   homing_settle(&survey->homing, has_pause ? PAUSE_SETTLING : 0);
   survey->homing_ready = false;
 }

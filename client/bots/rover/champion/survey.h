@@ -10,8 +10,7 @@ typedef struct Survey {
   Homing homing;
   Caution caution;
   bool homing_ready;
-  bool busy;     /* the last refresh took much of a reply's time, or did not finish */
-  bool weighted; /* the homing field prefers seen ground */
+  bool busy; /* the last refresh took much of a reply's time, or did not finish */
   int64_t refreshed_ms;
 } Survey;
 

@@ -28,14 +28,14 @@ static Vec position_of(const Pose *pose) {
   return (Vec){pose->x, pose->y};
 }
 
-static void draw_route(Link *link, const Course *course, const Plan *plan) {
+static void draw_route(Link *link, const Plan *plan) {
   Vec points[PLAN_STEP_LIMIT + 1] = {position_of(plan->poses)};
   size_t count = 1;
-  for (int step = 0; step < course->steps && !plan->poses[step].ended; step++) {
+  for (int step = 0; step < plan->steps && !plan->poses[step].ended; step++) {
     points[count++] = position_of(&plan->poses[step + 1]);
-    bool braking = plan->moves[step].pedal != PEDAL_ACCELERATE;
-    if (step + 1 < course->steps && !plan->poses[step + 1].ended &&
-        braking == (plan->moves[step + 1].pedal != PEDAL_ACCELERATE))
+    bool braking = plan->moves[step].speed < FULL_SPEED;
+    if (step + 1 < plan->steps && !plan->poses[step + 1].ended &&
+        braking == (plan->moves[step + 1].speed < FULL_SPEED))
       continue;
     draw_line(link, braking ? BRAKING_COLOUR : DRIVING_COLOUR, points, count);
     points[0] = points[count - 1];
@@ -85,8 +85,8 @@ static void draw_forecast(Link *link, const Forecast *forecast, const Plan *plan
 }
 
 void thoughts_draw_plan(Link *link, const Course *course, const Plan *plan) {
-  draw_route(link, course, plan);
-  if (!plan->poses[course->steps].ended)
-    draw_way_on(link, course, position_of(&plan->poses[course->steps]));
+  draw_route(link, plan);
+  if (!plan->poses[plan->steps].ended)
+    draw_way_on(link, course, position_of(&plan->poses[plan->steps]));
   draw_forecast(link, course->forecast, plan);
 }
