@@ -11,9 +11,10 @@ static const double LARGE_TURN = 45, SMALL_TURN = 1; /* degrees */
  * provided for: the lesser of an acceleration in m/s², and so many times the weight. */
 static const double GENTLE_BURN_SPEED = 5, STRONGEST_PUSH = 1000, STRONGEST_LIFT = 500;
 
-/* While no reply has acted, the engine is unknown. It waits this long, and then for as long as a
- * rocket with this much thrust to its weight could still stop. */
-static const double SILENT_WAIT_S = 0.5, SILENCE_MARGIN_S = 4, WEAK_LIFT = 1.5;
+/* While no reply has acted, the engine is unknown, and is left alone for as long as a rocket with
+ * so much thrust to its weight could still stop. A short silence is likely to end soon. */
+static const double WEAK_LIFT = 1.5, USUAL_LIFT = 2;
+static const double SHORT_SILENCE_S = 0.5, SILENCE_MARGIN_S = 4;
 
 /* Useful thrust: so many times the weight, and enough to stop twice over. */
 static const double USEFUL_LIFT[] = {[LANDER_LEAST_FUEL] = 8, [LANDER_SOONEST] = 25};
@@ -48,8 +49,8 @@ static bool may_coast(const LanderMission *mission, const LanderState *state, do
   double gravity = mission->physics.gravity, ahead = 2 * seconds + SILENCE_MARGIN_S;
   double fall = greater(gravity * ahead - state->velocity.y, 0);
   double drop = (gravity * ahead / 2 - state->velocity.y) * ahead;
-  return seconds < SILENT_WAIT_S ||
-         drop + fall * fall / (2 * (WEAK_LIFT - 1) * gravity) < height_of(mission, state);
+  double lift = seconds < SHORT_SILENCE_S ? USUAL_LIFT : WEAK_LIFT;
+  return drop + fall * fall / (2 * (lift - 1) * gravity) < height_of(mission, state);
 }
 
 /* In a race, each step of a gentle burn costs ground, so the first may use half the speed that
