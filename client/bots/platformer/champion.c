@@ -21,6 +21,7 @@ typedef struct Champion {
   int live_began;
   int spare; /* frames that the last rescue took to think of */
   bool wants_polish;
+  int late_polish; /* frames that the last one took, if it is being tried again */
   int retry_frame, retry_wait;
   unsigned retry_version;
   Movement fruitless; /* with these constants, a rescue ran out of work just now */
@@ -119,12 +120,17 @@ static void rescue(Champion *champion, Link *link) {
 
 static void polish(Champion *champion, Link *link) {
   Pilot *pilot = &champion->pilot;
-  if (!run_errand(champion, ERRAND_POLISH, POLISH_SPARE + 4 * pilot->lead, link))
+  int spare = POLISH_SPARE + 4 * pilot->lead + champion->late_polish;
+  if (!run_errand(champion, ERRAND_POLISH, spare, link))
     return;
-  champion->wants_polish = false;
   Route *best = &champion->live.best;
-  if (best->start >= pilot->belief.now.frame + pilot->lead &&
-      route_end(best) < route_end(&pilot->schedule))
+  int now = pilot->belief.now.frame;
+  bool is_late = best->start < now + pilot->lead;
+  bool is_faster = route_end(best) < route_end(&pilot->schedule);
+  /* One that came too late is tried once more, from further ahead. */
+  champion->wants_polish = is_faster && is_late && !champion->late_polish;
+  champion->late_polish = champion->wants_polish ? 1 + now - champion->live_began : 0;
+  if (is_faster && !is_late)
     send_if_it_wins(pilot, best, link);
 }
 
