@@ -142,6 +142,9 @@ static bool receive(void *context, Span message, Link *link, Error *error) {
   if (link->drawing)
     text_add_span(&link->out, text_span(&bot->drawings));
   text_add_span(&link->out, text_span(&bot->commands));
+  /* The arena's clock waits for this in real time too. In lockstep the player adds it. */
+  if (!link->lockstep)
+    text_add(&link->out, "ok;");
   text_truncate(&bot->drawings, 0);
   text_truncate(&bot->commands, 0);
   bot->messages = bot->moves = 0;

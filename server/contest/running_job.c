@@ -122,8 +122,11 @@ static void begin_trial(RunningJob *running) {
   if (running->options->replays)
     take_pulse(running);
   running->worst_stall_ms = 0;
-  running->session = session_start(running->loop, running->trial, running->connections,
-                                   running->options->pace, on_trial_end, running);
+  Pace pace = running->options->pace;
+  for (int seat = 0; seat < running->seats; seat++)
+    pace.waits_for[seat] = running->job.bots[seat] && running->job.bots[seat]->is_script;
+  running->session = session_start(running->loop, running->trial, running->connections, pace,
+                                   on_trial_end, running);
   if (running->job.bots[0])
     session_meter_bots(running->session, look_at_bot);
   memset((void *)running->connections, 0, sizeof running->connections);

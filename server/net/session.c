@@ -6,6 +6,9 @@
  * this lets the trial's clock slip, and wins the time back by running up to a tenth faster. */
 enum { SLIP_NS = 3 * NS_PER_MS, CATCH_UP_DIVISOR = 10 };
 
+/* Only a machine that has hung takes a script this long. */
+enum { REPLY_WAIT_LIMIT_S = 1000 };
+
 typedef struct Line {
   Session *session;
   Connection *connection;
@@ -36,7 +39,7 @@ struct Session {
   uint64_t hurry_ns; /* how much sooner it rings, to win back slip */
   bool keeps_awake;  /* the bot also sends between `T`s, so each step is made on time */
   uint64_t worst_delay_ns;
-  uint64_t stopped_ns; /* since when the clock has stood still for a bot to start, or 0 */
+  uint64_t stopped_ns; /* since when the clock has stood still for a bot, or 0 */
   int seats;
   Line lines[SEAT_LIMIT];
   ActivityMeter *meter;
@@ -139,21 +142,35 @@ static void watch_deadlines(Session *session) {
   }
 }
 
-/* The allowance of a bot that has had its first `T` and may still be starting; otherwise 0. */
-static double awaited_start_s(const Session *session) {
+/* How long the clock may stand still: for a bot that has had its first `T` and may still be
+ * starting, or for a reply that it waits for. Otherwise 0. */
+static double longest_stop_s(const Session *session) {
   double most_s = 0;
-  for (int seat = 0; seat < session->seats; seat++)
-    if (session->lines[seat].start_s > most_s && trial_prompts(session->trial, seat))
+  for (int seat = 0; seat < session->seats; seat++) {
+    uint64_t prompts = trial_prompts(session->trial, seat);
+    if (session->pace.waits_for[seat] && trial_oks(session->trial, seat) < prompts)
+      return REPLY_WAIT_LIMIT_S;
+    if (session->lines[seat].start_s > most_s && prompts)
       most_s = session->lines[seat].start_s;
+  }
   return most_s;
 }
 
+static void stop_waiting(Session *session) {
+  for (int seat = 0; seat < session->seats; seat++) {
+    session->lines[seat].start_s = 0;
+    session->pace.waits_for[seat] &=
+        trial_oks(session->trial, seat) >= trial_prompts(session->trial, seat);
+  }
+}
+
 static void keep_time(Session *session) {
-  double start_s = awaited_start_s(session);
-  if (start_s > 0 && !session->stopped_ns) {
-    session->stopped_ns = event_loop_now_ns(session->loop);
-    set_alarm(session, session->stopped_ns + (uint64_t)(start_s * 1e9));
-  } else if (!start_s && session->stopped_ns) {
+  double stop_s = longest_stop_s(session);
+  if (stop_s > 0) {
+    if (!session->stopped_ns)
+      session->stopped_ns = event_loop_now_ns(session->loop);
+    set_alarm(session, session->stopped_ns + (uint64_t)(stop_s * 1e9));
+  } else if (session->stopped_ns) {
     session->origin_ns += event_loop_now_ns(session->loop) - session->stopped_ns;
     session->stopped_ns = 0;
     alarm_cancel(session->loop, &session->alarm);
@@ -279,7 +296,7 @@ static void on_alarm(void *context) {
   if (session->lockstep)
     check_deadlines(session, event_loop_now_ns(session->loop));
   else if (session->stopped_ns)
-    session->lines[0].start_s = session->lines[1].start_s = 0;
+    stop_waiting(session);
   else if (!trial_ended(session->trial))
     make_due_steps(session, event_loop_now_ns(session->loop));
   pump(session);

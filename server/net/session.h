@@ -12,6 +12,8 @@ typedef struct Pace {
   double think_s;       /* in lockstep; 0 leaves it to the map */
   double total_think_s; /* for all of a metered bot's replies together; 0 for no limit */
   bool no_deadlines;    /* wait for a reply for ever */
+  /* Outside lockstep the clock stands still until such a seat has ended its reply with `ok;`. */
+  bool waits_for[SEAT_LIMIT];
 } Pace;
 
 typedef struct Session Session;

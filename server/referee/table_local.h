@@ -11,7 +11,7 @@ typedef struct Seat {
   bool awaited;         /* its reply has not been taken */
   bool replied;         /* but it is here, and waits for the other seat's */
   bool hung_up;
-  uint64_t prompts, run_prompts;
+  uint64_t prompts, run_prompts, oks;
   size_t reply_bytes, reply_messages; /* since the last prompt */
   const char *blame;                  /* the fault for which the trial is about to end, or NULL */
   char *blame_reason;

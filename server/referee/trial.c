@@ -149,6 +149,7 @@ static void take_message(Table *table, int index, Span message) {
   Span command = table->setup.rules->strict_whitespace ? raw : span_trim(raw);
   BotMessageKind kind = wire_classify(raw);
   bool turn_based = table->game->turn_based;
+  seat->oks += kind == BOT_OK;
   if (wire_ends_reply(kind, turn_based))
     seat->awaited = false;
   /* Under strict rules, a padded `ok` or an indented drawing goes on to a poll, to be refused. */
@@ -303,6 +304,10 @@ uint64_t trial_prompts(const Trial *trial, int seat) {
 
 uint64_t trial_run_prompts(const Trial *trial, int seat) {
   return trial->table.seats[seat].run_prompts;
+}
+
+uint64_t trial_oks(const Trial *trial, int seat) {
+  return trial->table.seats[seat].oks;
 }
 
 bool trial_ended(const Trial *trial) {

@@ -88,6 +88,8 @@ bool trial_awaits(const Trial *trial, int seat);
 /* How many prompts the seat has had, in the whole trial and in this run. */
 uint64_t trial_prompts(const Trial *trial, int seat);
 uint64_t trial_run_prompts(const Trial *trial, int seat);
+/* How many `ok;` have been taken from it. */
+uint64_t trial_oks(const Trial *trial, int seat);
 
 bool trial_ended(const Trial *trial);
 Moment trial_now(const Trial *trial);

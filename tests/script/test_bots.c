@@ -116,6 +116,21 @@ TEST(a_script_is_never_judged_by_the_clock) {
                   "\"outcome\":\"home\"");
 }
 
+/* At this speed a reply takes as long as dozens of steps. */
+TEST_LOOP(a_script_scores_in_real_time_as_it_does_in_lockstep, 4) {
+  const char *const maps[] = {"--run 1 rover:forest:1",
+                              "--run 1 --rules 2008 --latency 30 rover:open:2",
+                              "--bot b=a.deja rally:open:1", "rover:open:1"};
+  const char *kit =
+      contents_of(_i == 2 ? "client/kits/deja/rally.deja" : "client/kits/deja/rover.deja");
+  const char *mishap = _i == 3 ? " if = \"E\" words! 0:\n  oops\n" : "";
+  scratch_file("a.deja", formatted("%s\nlocal :kit @on-message\non-message words:\n"
+                                   " repeat random-range 0 50000:\n  pass\n%s kit words\n",
+                                   kit, mishap));
+  ck_assert_str_eq(runs_of("--speed 1000 --bot a=a.deja", maps[_i]),
+                   runs_of("--lockstep --bot a=a.deja", maps[_i]));
+}
+
 static const char *first_random_numbers(int seed) {
   scratch_file("dice.deja", "!print random-int\n" ON_T FIRST_FREE_CELL);
   return shell_run("cd %s && rm -rf logs && syrtis match --seed %d --logs logs --bot a=dice.deja "
