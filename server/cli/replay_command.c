@@ -3,6 +3,7 @@
 #include "server/cli/shared_options.h"
 #include "server/contest/replayed_bot.h"
 #include "server/process/entries/entry_list.h"
+#include "server/process/script_bot.h"
 #include "server/referee/recording/last_second.h"
 #include "server/referee/recording/verify.h"
 #include "server/support/file.h"
@@ -73,13 +74,14 @@ static int print_last_seconds(const Settings *settings, const Recording *recordi
   return done ? EXIT_DONE : EXIT_FAILED;
 }
 
-static bool start_bot(const char *spec, TelemetryReplay *telemetry, double speed, Error *error) {
+static bool start_bot(const char *spec, TelemetryReplay *telemetry, uint64_t seed, double speed,
+                      Error *error) {
   BotOptions defaults = DEFAULT_BOT_OPTIONS;
   EntryList entries = {.options = install_options_unconfined(&defaults.job)};
   BotList bots = {0};
   bool done = bot_list_parse(&bots, &(StringList){.items = &spec, .count = 1}, error) &&
               entry_list_prepare(&entries, &bots, error) &&
-              replayed_bot_run(telemetry, bots.bots, speed, error);
+              replayed_bot_run(telemetry, bots.bots, seed, speed, error);
   entry_list_free(&entries);
   bot_list_free(&bots);
   return done;
@@ -94,7 +96,8 @@ static int send_to_bot(const Settings *settings, const Recording *recording, Err
     return EXIT_FAILED;
   double speed = lockstep ? 0 : settings->speed > 0 ? settings->speed : 1;
   int port = settings->port == NO_PORT ? DEFAULT_PORT : (int)settings->port;
-  bool done = settings->bot ? start_bot(settings->bot, telemetry, speed, error)
+  uint64_t seed = script_seed(recording->seed, (int)settings->seat);
+  bool done = settings->bot ? start_bot(settings->bot, telemetry, seed, speed, error)
                             : replay_server_run(telemetry, settings->address, port, speed, error);
   telemetry_replay_free(telemetry);
   return done ? EXIT_DONE : EXIT_FAILED;

@@ -33,7 +33,8 @@ static void on_bot_exit(void *context, BotExit exit) {
   text_free(&exit.log);
 }
 
-bool replayed_bot_run(TelemetryReplay *telemetry, const Bot *bot, double speed, Error *error) {
+bool replayed_bot_run(TelemetryReplay *telemetry, const Bot *bot, uint64_t seed, double speed,
+                      Error *error) {
   static const LaunchHooks hooks = {on_connection, on_bot_exit};
   if (bot->refusal)
     return FAIL(error, "%s", bot->refusal);
@@ -44,7 +45,8 @@ bool replayed_bot_run(TelemetryReplay *telemetry, const Bot *bot, double speed, 
                                      .on_finish = on_finish,
                                      .context = &replayed}};
   replayed.running =
-      bot_launch(loop, bot, &(LaunchOptions){.on_terminal = true}, &hooks, &replayed, error);
+      bot_launch(loop, bot, &(LaunchOptions){.script_seed = seed, .on_terminal = true}, &hooks,
+                 &replayed, error);
   bool launched = replayed.running != NULL;
   event_loop_run(loop);
   event_loop_free(loop);

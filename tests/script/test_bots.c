@@ -144,6 +144,17 @@ TEST(random_numbers_follow_from_the_trials_seed_and_the_seat) {
   ck_assert_str_ne(first_random_numbers(2), first_random_numbers(1));
 }
 
+TEST(a_replay_gives_a_script_the_random_numbers_that_it_had) {
+  scratch_file("dice.deja", "!print random-int\n" ON_T FIRST_FREE_CELL);
+  Finished replay =
+      shell_run("cd %s && syrtis match --record tapes/ --bot a=dice.deja --bot b=dice.deja "
+                "tictactoe/standard >&2 && for seat in 0 1; do "
+                "syrtis replay --seat $seat --bot dice.deja $(ls tapes/* | head -1); done 2>&1",
+                scratch_path(""));
+  ASSERT_CONTAINS(replay.out, "3189488606\n");
+  ASSERT_CONTAINS(replay.out, "4239510114\n");
+}
+
 static const char *const endings[][3] = {
     {ON_T "rep 2000000 0", "limit",
      "stopped at bad.deja:3: \"rep\": over the limit of 1000000 values on the stack"},

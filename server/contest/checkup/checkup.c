@@ -98,6 +98,9 @@ static void add_log_tail(Text *out, Span log) {
 
 static void add_problem(Checkup *checkup, Verdict verdict, const char *name,
                         const Findings *findings, const char *advice) {
+  if (checkup->entry->bot->is_script)
+    advice = "A script's connection is made for it, so look at what it does with each message. "
+             "The manual's scripts.md has the language and its limits.";
   Text detail = {0};
   text_format(&detail, "%s%s%s", findings->problem.message,
               findings->problem.message[0] && findings->ending.message[0] ? "; " : "",
