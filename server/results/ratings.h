@@ -1,5 +1,7 @@
 /* Bradley-Terry ratings on Elo's scale. They are fitted to all games at once, so the order of the
- * games does not matter. A draw is half a win. */
+ * games does not matter. A draw is half a win. Each player has a normal prior of deviation 400. The
+ * interval is that of its distance from the field's average, and allows for a field that is wider
+ * or narrower than the prior. */
 #pragma once
 
 #include "server/results/tally.h"

@@ -1,4 +1,7 @@
-/* Chooses the game that tells most about the order of a field. */
+/* Chooses the game that tells most about the order of a field. A bot that has not played goes
+ * first. After that, games go to uncertain bots in crowded places, against near rivals. A bot is
+ * settled after 20 trials if it is clearly apart from both neighbours, or once its own games fix
+ * its rating to about 30 points either way, and always after 1,000 trials. */
 #pragma once
 
 #include "common/base/random.h"
