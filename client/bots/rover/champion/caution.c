@@ -8,6 +8,9 @@ static const double USEFUL_SIGHT = 0.9, BRAKING_SHARE = 0.5;
 /* One swerve leads to the next, so obstacles count as larger by this times the ground they cover.
  */
 static const double CROWDING = 4;
+/* Where obstacles cover this much of the ground there is no room to turn at speed. Otherwise a plan
+ * would put its turn off into the unseen for ever. A radian costs a share of the time to stop. */
+static const double ROOMY_COVER = 0.3, FULL_COVER = 0.6, TURN_BRAKING = 0.25;
 static const double LEAST_SAMPLE_AREA = 2000;
 /* Before anything is seen, one wall of craters is supposed in this much ground. */
 static const double SUPPOSED_RADIUS = 60, SUPPOSED_AREA = 20000;
@@ -121,6 +124,10 @@ void caution_assess(Caution *caution, const RoverVehicle *vehicle, double seen_a
   double radii[CAUTION_SIZES];
   for (int size = 0; size < CAUTION_SIZES; size++)
     radii[size] = size_radius(size);
+  double crowded = clamp((caution->covered_area / (seen_area + LEAST_SAMPLE_AREA) - ROOMY_COVER) /
+                             (FULL_COVER - ROOMY_COVER),
+                         0, 1);
+  caution->turning_toll = (float)(crowded * TURN_BRAKING / greater(vehicle->brake, 0.01));
   caution->best_pace = INFINITY;
   caution->free_speed = 0;
   for (int i = 1; i <= CAUTION_SPEEDS; i++) {

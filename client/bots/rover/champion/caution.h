@@ -24,6 +24,8 @@ typedef struct Caution {
   float tolls[CAUTION_SPEEDS + 1];
   float free_speed; /* up to which there is no toll */
   double best_pace; /* seconds a metre at the wisest speed, toll included */
+  /* Seconds for each radian turned on unseen ground, and each m/s. */
+  float turning_toll;
 } Caution;
 
 typedef struct CautionSetting {

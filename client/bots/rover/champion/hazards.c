@@ -156,7 +156,7 @@ static inline Lanes unseen_cost(const Fleet *fleet, const Stride *stride, const 
   const Ground *ground = course->ground;
   bool fast = lanes_any(fleet->motion.speed > course->caution->free_speed);
   Lanes cost = {0};
-  if (!fast && !ground->has_doubts)
+  if (!fast && !ground->has_doubts && course->caution->turning_toll == 0)
     return cost;
   const bool *seen = ground->seen;
   const float *doubts = ground->doubts;
@@ -168,6 +168,7 @@ static inline Lanes unseen_cost(const Fleet *fleet, const Stride *stride, const 
     cost += lanes_where(unseen, (Lanes){doubts[cells[0]], doubts[cells[1]], doubts[cells[2]],
                                         doubts[cells[3]]}) /
             course->handling.max_speed;
+  cost += lanes_where(unseen, course->caution->turning_toll * lanes_abs(fleet->motion.turn_rate));
   return cost * stride->length;
 }
 
@@ -206,6 +207,9 @@ void hazards_meet(Fleet *fleet, const Stride *stride, const Course *course, int 
     cost += lanes_where(fallen, CRASH_S - CRASH_S_PER_STEP * (float)step -
                                     CRASH_S_PER_METRE * clearances.crater);
     fleet->ended |= fallen;
+    /* A bounce may throw the rover into a crater that is near. */
+    cost += lanes_where((clearances.boulder < 0) & (clearances.crater < GROUND_FEEL),
+                        lanes_of(RIM_CHANCE * course->death_s));
     for (int lane = 0; lane < LANE_COUNT; lane++)
       if (!fleet->ended[lane] && clearances.boulder[lane] < 0)
         bounce(fleet, stride, course, lane, cells[lane]);
