@@ -26,7 +26,7 @@ static const Rounds USUAL_ROUNDS = {6, 6}, ROUTE_ROUNDS = {25, 4}, DODGE_ROUNDS 
 static const float SURPRISE_S = 0.3F, ALARM_S = 1;
 /* A plan with this chance of capture calls for a dodge. */
 static const float HUNTED_CHANCE = 0.005F;
-enum { MANOEUVRE_ROUNDS = 24, HUNTED_POLISHING_ROUNDS = 16 };
+enum { MANOEUVRE_ROUNDS = 24, HUNTED_POLISHING_ROUNDS = 32 };
 
 int pilot_steps(const Handling *handling) {
   double stopping_s = handling->max_speed / (handling->brake + handling->accel / 3);
