@@ -14,7 +14,9 @@
 
 /* A plan looks this far ahead, and this much of it is kept before the next is made. */
 enum { PLANNED_STEPS = 230, KEPT_STEPS = 100 };
-enum { SEARCHES = 12, WIDTH = 250, REFINING_ROUNDS = 100, DEATH_S = 40 };
+enum { SEARCHES = 16, WIDTH = 250, REFINING_ROUNDS = 120, DEATH_S = 40 };
+/* Less than the champion allows; with none, sampling a refined plan often puts it in a crater. */
+static const float SLIP_S = 0.004F;
 
 static const char *const usual_maps[] = {"rover:hex-lattice:1001", "rover:slow-rings:1001"};
 
@@ -63,9 +65,9 @@ static double planned_score(const RoverMap *map) {
   Survey survey = {0};
   survey_whole_map(&survey, map);
   Forecast *no_martians = NEW(Forecast, 1);
-  Course course = {handling_of(&map->rover), &survey.ground, &survey.homing,
-                   &survey.caution,          no_martians,    PLANNED_STEPS,
-                   .death_s = DEATH_S};
+  Course course = {handling_of(&map->rover), &survey.ground,  &survey.homing,
+                   &survey.caution,          no_martians,     PLANNED_STEPS,
+                   .death_s = DEATH_S,       .slip_s = SLIP_S};
   Pilot pilot = {.beam = beam_create(), .random = random_seeded(1, 0)};
   RoverBestRuns best = {0};
   for (size_t i = 0; i < map->run_count; i++) {
