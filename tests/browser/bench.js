@@ -19,6 +19,7 @@ import {
 const CROWDED_MAP = join(ROOT, "../shared/rover/maps/community/small-08.wrld");
 const FRAMES = 180;
 const SEEKS = 60;
+const OPENINGS = 5;
 const LISTED = 1000;
 const SETTLE_MS = 2000;
 const TEN_MINUTES_MS = 600000;
@@ -110,14 +111,33 @@ async function measureSeeks() {
   const bot = connect(await server.port(), "127.0.0.1");
   bot.resume().end(`a;l;${"ok;".repeat(TEN_MINUTES_MS / 100 + 1)}`);
   await server.exited;
-  const page = await view("long.gz");
-  const length = await page.textContent("#length");
+
   const seek = (i) => {
     const slider = document.querySelector("#timeline");
     slider.value = String(Math.round(slider.max * ((0.99 + i * 0.618) % 1)));
     slider.dispatchEvent(new Event("input", { bubbles: true }));
   };
-  await measure(page, `a seek to the end of a run ${length}, on opening`, "under 100", 1, seek);
+  const url = await start("syrtis", "view", "-p", "0", "long.gz").url();
+  const walls = [];
+  for (let i = 0; i < OPENINGS; i++) {
+    const page = await open(browser, url, { width: 1920, height: 1080 });
+    // In the first frame after the whole run has arrived.
+    walls.push(
+      await page.evaluate(`(async () => {
+        const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+        while (!document.querySelector("#runs .score")) await painted();
+        const start = performance.now();
+        (${seek})(0);
+        await painted();
+        return Math.round(performance.now() - start);
+      })()`),
+    );
+    await page.close();
+  }
+  console.log(
+    `a seek to the end of a ten-minute run, on opening: ${walls.join(", ")} ms (target: under 100)`,
+  );
+  const page = await view("long.gz");
   await measure(page, "later seeks", "under 100", SEEKS, seek);
   await page.close();
 }
@@ -130,6 +150,7 @@ async function measureList() {
   for (let i = 0; i < LISTED; i++)
     copyFileSync(join(scratch, samples[i % maps.length]), join(scratch, `many/${i}.jsonl.gz`));
   const page = await open(browser, "about:blank", { width: 1920, height: 1080 });
+  await page.waitForTimeout(SETTLE_MS);
   const begun = performance.now();
   const since = () => `${(performance.now() - begun).toFixed(0)} ms`;
   const url = await start("syrtis", "view", "-p", "0", "many").url();

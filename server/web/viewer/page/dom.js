@@ -117,10 +117,7 @@ export function formatTime(ms, turnBased) {
   return turnBased ? `turn ${Math.floor(ms / TURN_MS)}` : `${(ms / 1000).toFixed(2)} s`;
 }
 
-/** @param {number} score */
-export function formatScore(score) {
-  return Number(score).toLocaleString("en", { maximumFractionDigits: 3 });
-}
+export const { format: formatScore } = new Intl.NumberFormat("en", { maximumFractionDigits: 3 });
 
 /** @param {{outcome: string}} result */
 export function formatOutcome({ outcome }) {

@@ -34,7 +34,7 @@ export class Fog {
   #taken = 0;
   /** @type {HTMLCanvasElement[]} the nth has taken n * spacing frames */
   #checkpoints = [];
-  #spacing = 256;
+  #spacing = 512;
   #dimmingWatch = new Watch();
   #cell;
   #stage;
