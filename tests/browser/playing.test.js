@@ -53,8 +53,11 @@ pageTest("the keyboard drives the rover against a ghost", async (visit) => {
   await shows(page, "#refusal", 'Illegal command "nonsense": a command is a or b');
   await page.getByRole("button", { name: "hard right" }).hover();
   await page.mouse.down();
-  await shows(page, "#messages", / aR /);
+  await page.locator("#refusal").waitFor({ state: "hidden" });
+  await page.mouse.move(600, 400);
+  await shows(page, "#messages li:nth-child(-n+2)", / aR /);
   await page.mouse.up();
+  await shows(page, "#messages li:nth-child(-n+2)", / a- /);
   await page.click("#drive");
   await shows(page, "#runs", "disconnected");
   await verify(page, view, "drives");

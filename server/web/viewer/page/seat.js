@@ -89,8 +89,12 @@ export class SeatBar {
     const button = element("button", "key", keyCap(binding), binding.label);
     const code = `pointer ${binding.key}`;
     button.tabIndex = -1;
-    button.onpointerdown = () => this.#drive.press({ key: binding.key, code });
-    button.onpointerup = button.onpointerleave = () => this.#drive.release(code);
+    button.onpointerdown = ({ pointerId }) => {
+      // The bar changes its height with its messages, which must not let go of the key.
+      button.setPointerCapture(pointerId);
+      this.#drive.press({ key: binding.key, code });
+    };
+    button.onlostpointercapture = () => this.#drive.release(code);
     button.oncontextmenu = (event) => event.preventDefault();
     return button;
   }
