@@ -38,7 +38,7 @@ static bool play_out(const Rehearsal *rehearsal, const Trial *trial, int seat, S
   Trial *scratch = trial_create(&setup);
   trial_start(scratch);
   Span moves = text_span(&rehearsal->moves);
-  for (Span move; span_cut(&moves, ';', &move);)
+  for (Span move; wire_next(&moves, &move);)
     reply(scratch, !trial_awaits(scratch, 0), (Span){move.data, move.length + 1});
   const RunResult *result = &trial_result(scratch, seat)->runs[trial_now(scratch).run];
   reply(scratch, seat, commands);
@@ -52,7 +52,7 @@ static bool play_out(const Rehearsal *rehearsal, const Trial *trial, int seat, S
 /* What the trial would get from a person who shares the seat. */
 static void merge_alone(const Teamwork *teamwork, Span commands, Text *merged) {
   void *state = alloc_zeroed(1, teamwork->state_size);
-  for (Span command; span_cut(&commands, ';', &command);)
+  for (Span command; wire_next(&commands, &command);)
     if (!teamwork->merge(state, true, span_trim(command), merged))
       text_add_span(merged, (Span){command.data, command.length + 1});
   free(state);

@@ -34,6 +34,12 @@ static inline bool line_starts(Span line, const char *start) {
   return line.length >= strlen(start) && !memcmp(line.data, start, strlen(start));
 }
 
+/* The key after a line's time says what kind it is, so a scan need not parse every line. */
+static inline bool line_after_time_starts(Span line, const char *start) {
+  Span time;
+  return span_cut(&line, ',', &time) && line_starts(line, start);
+}
+
 /* A JSON object, which the caller deletes; otherwise NULL. */
 cJSON *line_parse(Span line, Error *error);
 

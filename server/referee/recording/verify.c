@@ -23,14 +23,9 @@ static void on_event(void *context, const Trial *trial, const TrialEvent *event)
   transcript_add(&((Verifier *)context)->simulated, trial, event);
 }
 
-static bool is_frame(Span line) {
-  Span time;
-  return span_cut(&line, ',', &time) && line_starts(line, "\"frame\":");
-}
-
 static bool is_compared(const Verifier *verifier, Span line) {
   return !line_starts(line, "{\"omitted\":") && !line_starts(line, "{\"crc32\":") &&
-         (verifier->same_release || !is_frame(line));
+         (verifier->same_release || !line_after_time_starts(line, "\"frame\":"));
 }
 
 /* Reads a line of either side into `scratch`. */

@@ -36,9 +36,8 @@ static void count_outcomes(Listing *listing, const cJSON *results) {
 }
 
 static bool is_listed(Span line) {
-  Span time;
   return line_starts(line, RECORDING_SIGNATURE) || line_starts(line, "{\"scores\":") ||
-         (span_cut(&line, ',', &time) && line_starts(line, "\"results\":"));
+         line_after_time_starts(line, "\"results\":");
 }
 
 /* Parsing and printing keeps a line that only cJSON would accept from spoiling the whole list. */
