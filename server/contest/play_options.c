@@ -30,7 +30,7 @@ TrialSetup play_options_setup(const PlayOptions *options, const Map *map, uint64
   return (TrialSetup){.map = map,
                       .rules = !options->rules && map->recorded_rules ? map->recorded_rules : rules,
                       .seed = (seed.given ? seed.value : 1) + index,
-                      .lockstep = options->lockstep || map->game->turn_based,
+                      .lockstep = options->lockstep || game_is_turn_based(map->game),
                       .latency_ms = options->latency_ms};
 }
 
@@ -44,7 +44,7 @@ bool play_options_agree(const PlayOptions *options, Map *const *maps, size_t cou
     snprintf(think_time, sizeof think_time, "%.15g", options->pace.think_s);
   bool any_timed = false;
   for (size_t i = 0; i < count; i++)
-    any_timed |= !maps[i]->game->turn_based;
+    any_timed |= !game_is_turn_based(maps[i]->game);
   bool ok = (!any_timed || store_agree(store, "clock", clock, error)) &&
             store_agree_number(store, "latency", (double)options->latency_ms, error) &&
             store_agree(store, "think-time", think_time, error);

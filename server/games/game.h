@@ -120,12 +120,11 @@ typedef struct Game {
   /* Counts the changes to its rules or physics since its first release: results under different
    * ones never mix. */
   int revision;
-  bool turn_based;
   bool unannounced; /* outside lockstep no `G` is sent */
   int64_t pause_ms; /* before each run, outside lockstep */
   /* The pause is whole COUNTDOWN_STEP_MS, and a frame is drawn at each, before start_run(). */
   bool counts_down;
-  const TurnRules *turn_rules; /* of a turn-based game; see turns.h */
+  const TurnRules *turn_rules; /* NULL in a timed game; see turns.h */
   const Rules *rules;          /* the first is the default; optional */
   const MapStyle *styles;      /* the first is the default */
   const Importer *importers;   /* optional */
@@ -173,4 +172,8 @@ typedef struct Game {
 
 static inline int game_rules_version(const Game *game) {
   return game->revision + 1;
+}
+
+static inline bool game_is_turn_based(const Game *game) {
+  return game->turn_rules != NULL;
 }

@@ -226,7 +226,7 @@ static void add_advice(const Session *session, int seat, Text *out) {
         out,
         "each turn needs a line of %s on stdout; flush a buffer of your own, or raise --think-time",
         connection_expected_line(connection));
-  else if (trial_setup(session->trial)->map->game->turn_based)
+  else if (game_is_turn_based(trial_setup(session->trial)->map->game))
     text_add(out, "a move must end with \";\", and --think-time raises the limit");
   else if (trial_prompts(session->trial, seat) > 1)
     text_add(out, "each T needs an \"ok;\", and --think-time raises the limit");

@@ -20,7 +20,7 @@ void rehearsal_free(Rehearsal *rehearsal) {
 }
 
 void rehearsal_follow(Rehearsal *rehearsal, const Trial *trial, const TrialEvent *event) {
-  if (event->kind == TRIAL_RECEIVED && trial_setup(trial)->map->game->turn_based &&
+  if (event->kind == TRIAL_RECEIVED && game_is_turn_based(trial_setup(trial)->map->game) &&
       wire_ends_reply(wire_classify((Span){event->text.data, event->text.length - 1}), true))
     text_add_span(&rehearsal->moves, event->text);
 }
@@ -42,7 +42,8 @@ static bool play_out(const Rehearsal *rehearsal, const Trial *trial, int seat, S
     reply(scratch, !trial_awaits(scratch, 0), (Span){move.data, move.length + 1});
   const RunResult *result = &trial_result(scratch, seat)->runs[trial_now(scratch).run];
   reply(scratch, seat, commands);
-  for (int i = 0; !setup.map->game->turn_based && i < TIMED_REPLIES * setup.map->facts.seats; i++)
+  for (int i = 0;
+       !game_is_turn_based(setup.map->game) && i < TIMED_REPLIES * setup.map->facts.seats; i++)
     reply(scratch, i % setup.map->facts.seats, span_of("ok;"));
   bool legal = !*result->reason || FAIL(error, "%s", result->reason);
   trial_free(scratch);

@@ -23,7 +23,7 @@ Trial *trial_create(const TrialSetup *setup) {
   table->setup = *setup;
   table->game = setup->map->game;
   table->seat_count = setup->map->facts.seats;
-  if (table->game->turn_based) {
+  if (game_is_turn_based(table->game)) {
     table->setup.lockstep = true;
     table->setup.latency_ms = 0;
   }
@@ -148,7 +148,7 @@ static void take_message(Table *table, int index, Span message) {
   Span raw = {message.data, message.length - 1};
   Span command = table->setup.rules->strict_whitespace ? raw : span_trim(raw);
   BotMessageKind kind = wire_classify(raw);
-  bool turn_based = table->game->turn_based;
+  bool turn_based = game_is_turn_based(table->game);
   seat->oks += kind == BOT_OK;
   if (wire_ends_reply(kind, turn_based))
     seat->awaited = false;
@@ -206,7 +206,7 @@ static void play_lockstep(Trial *trial) {
     if (table->seats[seat].awaited) {
       Seat *later = &table->seats[1];
       later->replied = seat == 0 && later->awaited &&
-                       mailbox_holds_reply(&later->mailbox, table->game->turn_based);
+                       mailbox_holds_reply(&later->mailbox, game_is_turn_based(table->game));
       return;
     }
   }
@@ -253,7 +253,8 @@ void trial_hang_up(Trial *trial, int seat) {
 
 bool trial_has_left(Trial *trial, int seat) {
   Seat *leaver = &trial->table.seats[seat];
-  return leaver->hung_up && !mailbox_holds_reply(&leaver->mailbox, trial->table.game->turn_based);
+  return leaver->hung_up &&
+         !mailbox_holds_reply(&leaver->mailbox, game_is_turn_based(trial->table.game));
 }
 
 int64_t trial_next_step_ms(const Trial *trial) {

@@ -207,7 +207,7 @@ static Dialogue converse(const Map *map, const char *strategy) {
     player_receive(&player, span_of(heard), &error);
     text_add(&dialogue.said, text_string(&player.link.out));
     play_send(trial, 0, text_string(&player.link.out));
-    if (map->facts.seats > 1 && !map->game->turn_based)
+    if (map->facts.seats > 1 && !game_is_turn_based(map->game))
       play_send(trial, 1, "ok;");
     text_truncate(&player.link.out, 0);
   }

@@ -51,7 +51,7 @@ static const char *expect_clean(Started started) {
  * share the languages out. */
 TEST_LOOP(every_games_kits_pass, game_count()) {
   const Game *game = games[_i];
-  int count = game->turn_based ? 1 : KIT_LANGUAGE_COUNT;
+  int count = game_is_turn_based(game) ? 1 : KIT_LANGUAGE_COUNT;
   Started checks[KIT_LANGUAGE_COUNT];
   for (int i = 0; i < count; i++)
     checks[i] = shell_start(
@@ -59,7 +59,7 @@ TEST_LOOP(every_games_kits_pass, game_count()) {
         game->name, new_bot(kit_languages[(_i + i) % KIT_LANGUAGE_COUNT].name, game->name));
   for (int i = 0; i < count; i++)
     ASSERT_CONTAINS(expect_clean(checks[i]),
-                    game->turn_based ? "ok    lockstep" : "ok    real time");
+                    game_is_turn_based(game) ? "ok    lockstep" : "ok    real time");
 }
 
 TEST(a_bot_that_does_not_start_is_told_only_that) {

@@ -85,9 +85,7 @@ TEST_LOOP(a_rehearsal_knows_the_position, 20) {
   rehearsal_free(rehearsal);
 }
 
-TEST(every_game_has_a_guide_and_every_puzzle_its_verbs) {
-  for (const Game *const *game = games; *game; game++) {
+TEST(every_game_has_a_guide) {
+  for (const Game *const *game = games; *game; game++)
     ck_assert_ptr_nonnull((*game)->guide);
-    ck_assert((*game)->turn_based == ((*game)->turn_rules != NULL));
-  }
 }

@@ -18,7 +18,7 @@ typedef struct Examination {
 } Examination;
 
 static bool applies(const Trap *trap, const Game *game) {
-  return !(game->turn_based && trap->clock == CLOCK_IN_REAL_TIME);
+  return !(game_is_turn_based(game) && trap->clock == CLOCK_IN_REAL_TIME);
 }
 
 static bool has_passed(const Examination *exam, int index) {
@@ -179,7 +179,7 @@ static bool examine(Examination *exam, Error *error) {
     return false;
   for (int index = 0; index < tried; index++)
     report_trap(exam, index);
-  if (has_passed(exam, TRAP_LOCKSTEP) && !checkup->game->turn_based)
+  if (has_passed(exam, TRAP_LOCKSTEP) && !game_is_turn_based(checkup->game))
     report_pace(checkup, &exam->findings[TRAP_LOCKSTEP]);
   if (has_passed(exam, TRAP_RUNS))
     report_exit(checkup, &exam->findings[TRAP_RUNS]);

@@ -106,7 +106,7 @@ static bool check_play(ProbeSeat *probe_seat, Error *problem) {
   for (int run = 0; run <= trial_now(probe->trial).run; run++)
     if (runs[run].reason[0])
       return FAIL(problem, "%s", runs[run].reason);
-  if (probe->plan.setup.lockstep && !probe->plan.setup.map->game->turn_based &&
+  if (probe->plan.setup.lockstep && !game_is_turn_based(probe->plan.setup.map->game) &&
       stream->oks > stream->prompts)
     return FAIL(problem, "it sent \"ok;\" %" PRIu64 " times for %" PRIu64 " prompts", stream->oks,
                 stream->prompts);

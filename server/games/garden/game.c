@@ -162,7 +162,6 @@ const Game garden_game = {
              "their own kind or with salt. Salt also pairs with salt, and life pairs with death. "
              "The metals go in order (Pb, Sn, Fe, Cu, Ag), each with a quicksilver (Hg). Gold (Au) "
              "then goes alone.",
-    .turn_based = true,
     .turn_rules = &turn_rules,
     .styles = garden_styles,
     .importers = importers,

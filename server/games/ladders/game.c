@@ -74,7 +74,6 @@ const Game ladders_game = {
     .guide =
         "Change the top word into the bottom one. Each step changes one letter, and must make a "
         "word of the list. Click a word on the right, or type one. The fewer steps, the better.",
-    .turn_based = true,
     .turn_rules = &turn_rules,
     .styles = ladders_styles,
     .load = ladders_load,

@@ -99,7 +99,6 @@ const Game mastermind_game = {
     .guide = "Find the secret code. Click colours to build a guess, or type its letters. Each "
              "black peg in the answer is a right colour in the right place, and each white peg is "
              "a right colour in the wrong place. The fewer guesses, the better.",
-    .turn_based = true,
     .turn_rules = &turn_rules,
     .styles = mastermind_styles,
     .checks = {.shorten_key = "secrets", .shorten_to = 3},

@@ -105,7 +105,6 @@ const Game tictactoe_game = {
     .guide = "X and O take turns to mark an empty cell. Three in a row wins. Click a cell, or type "
              "its number.",
     .roles = {"X", "O"},
-    .turn_based = true,
     .turn_rules = &turn_rules,
     .styles = styles,
     .load = load,

@@ -23,8 +23,8 @@ static void add_header(Text *out, const TrialSetup *setup) {
   json_write_string(out, "rules", setup->rules->name);
   json_write_integer(out, "rules_version", game_rules_version(map->game));
   json_write_seed(out, "seed", setup->seed);
-  json_write_bool(out, "lockstep", setup->lockstep || map->game->turn_based);
-  json_write_bool(out, "turn_based", map->game->turn_based);
+  json_write_bool(out, "lockstep", setup->lockstep || game_is_turn_based(map->game));
+  json_write_bool(out, "turn_based", game_is_turn_based(map->game));
   json_write_integer(out, "latency_ms", setup->latency_ms);
   json_write_integer(out, "runs", map->facts.runs);
   if (map->only_run)

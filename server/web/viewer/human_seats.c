@@ -102,7 +102,7 @@ static void on_event(void *context, const Trial *trial, const TrialEvent *event)
     return;
 
   const Game *game = trial_setup(trial)->map->game;
-  if (!trial_setup(trial)->lockstep || game->turn_based)
+  if (!trial_setup(trial)->lockstep || game_is_turn_based(game))
     return;
   if (trial_run_prompts(trial, person->seat) == 1)
     person->run_origin_ns = uv_hrtime() + (uint64_t)game->pause_ms * NS_PER_MS;
@@ -239,7 +239,7 @@ static bool is_turn_of(const HumanSeat *person, const HttpRequest *request, Erro
 }
 
 static void pass_command(HumanSeat *person, HttpRequest *request) {
-  bool turn_based = trial_setup(person->trial)->map->game->turn_based;
+  bool turn_based = game_is_turn_based(trial_setup(person->trial)->map->game);
   Text commands = {0};
   Error error;
   if (connection_backlog(person->connection) || trial_ended(person->trial)) {
