@@ -3,8 +3,6 @@
 #include "client/script/vm.h"
 #include "common/base/alloc.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 typedef struct Block {
   Span indentation;
   int opener;     /* the line of its statement */
@@ -160,8 +158,7 @@ void syntax_parse(Vm *vm, Syntax *syntax, const char *file, Span source) {
   Parser parser = {.vm = vm, .syntax = syntax, .file = file, .blocks = {{.indentation = {"", 0}}}};
   if (source.length > SOURCE_LIMIT)
     vm_stop(vm, VM_FAILED, "the script is longer than the limit of %d KB", SOURCE_LIMIT >> 10);
-  for (Span mark = span_of(BYTE_ORDER_MARK); starts_with(source, mark);)
-    source = (Span){source.data + mark.length, source.length - mark.length};
+  source = span_skip_byte_order_marks(source);
   int number = 0;
   for (Span text; span_line(&source, &text);)
     read_line(&parser, text, ++number);

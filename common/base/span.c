@@ -32,6 +32,13 @@ Span span_trim(Span span) {
   return span;
 }
 
+Span span_skip_byte_order_marks(Span span) {
+  static const char mark[] = "\xef\xbb\xbf";
+  while (span_starts_with(span, mark))
+    take(&span, 0, strlen(mark));
+  return span;
+}
+
 bool span_cut(Span *rest, char separator, Span *piece) {
   const char *end = rest->length ? memchr(rest->data, separator, rest->length) : NULL;
   if (end)

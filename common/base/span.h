@@ -19,8 +19,16 @@ static inline bool span_is(Span span, const char *string) {
   return span.length == strlen(string) && (!span.length || !memcmp(span.data, string, span.length));
 }
 
+static inline bool span_starts_with(Span span, const char *start) {
+  size_t length = strlen(start);
+  return span.length >= length && (!length || !memcmp(span.data, start, length));
+}
+
 /* Without the ASCII whitespace at both ends. */
 Span span_trim(Span span);
+
+/* Without UTF-8's byte order mark, which editors put first, some of them once for each save. */
+Span span_skip_byte_order_marks(Span span);
 
 /* Takes what lies before the first `separator` off `rest`, and drops the separator. Without a
  * separator it gives false and changes nothing: with ';' this is the wire's framing. */

@@ -16,7 +16,7 @@ uint64_t script_seed(uint64_t trial_seed, int seat) {
 
 static bool take_report(BotExit *exit, Span line, const char *start) {
   size_t length = strlen(start);
-  if (line.length <= length || strncmp(line.data, start, length) != 0)
+  if (line.length <= length || !span_starts_with(line, start))
     return false;
   error_set(&exit->failure, "%.*s", (int)(line.length - length), line.data + length);
   return true;

@@ -67,10 +67,6 @@ static void count_sandbox_folders(Files *files, pid_t init) {
     fclose(mounts);
 }
 
-static bool starts_with(const char *text, const char *start) {
-  return !strncmp(text, start, strlen(start));
-}
-
 static void count_memfds(Files *files, pid_t pid) {
   char path[PROC_PATH_SIZE];
   snprintf(path, sizeof path, "/proc/%d/fd", pid);
@@ -79,7 +75,8 @@ static void count_memfds(Files *files, pid_t pid) {
     char target[PROC_PATH_SIZE] = "";
     struct stat status;
     if (readlinkat(dirfd(folder), entry->d_name, target, sizeof target - 1) > 0 &&
-        starts_with(target, "/memfd:") && !fstatat(dirfd(folder), entry->d_name, &status, 0))
+        span_starts_with(span_of(target), "/memfd:") &&
+        !fstatat(dirfd(folder), entry->d_name, &status, 0))
       count_file(files, (CountedFile){status.st_dev, status.st_ino},
                  (double)status.st_blocks * STAT_BLOCK);
   }
@@ -96,9 +93,9 @@ static bool is_uncounted_shared_memory(const Files *files, const char *line) {
   unsigned long major = strtoul(rest.data, &end, 16);
   unsigned long minor = strtoul(end + 1, &end, 16);
   ino_t inode = strtoull(end, &end, 10);
-  const char *path = end + strspn(end, " ");
-  return (starts_with(path, "/dev/zero") || starts_with(path, "/SYSV") ||
-          starts_with(path, "/memfd:") || starts_with(path, "/dev/shm/")) &&
+  Span path = span_trim(span_of(end));
+  return (span_starts_with(path, "/dev/zero") || span_starts_with(path, "/SYSV") ||
+          span_starts_with(path, "/memfd:") || span_starts_with(path, "/dev/shm/")) &&
          !is_counted(files, makedev(major, minor), inode);
 }
 
@@ -112,7 +109,7 @@ static double sum_kb(pid_t pid, const char *name, const char *key, const Files *
     bool is_heading = line[strcspn(line, "-:")] == '-';
     if (files && is_heading)
       wanted = is_uncounted_shared_memory(files, line);
-    else if (wanted && starts_with(line, key))
+    else if (wanted && span_starts_with(span_of(line), key))
       sum += strtod(line + strlen(key), NULL);
   }
   if (file)

@@ -35,9 +35,7 @@ bool file_read(const char *path, size_t limit, Text *contents, Error *error) {
 }
 
 bool file_decode_text(Text *contents, Error *error) {
-  static const char byte_order_mark[] = "\xef\xbb\xbf";
-  while (!strncmp(text_string(contents), byte_order_mark, strlen(byte_order_mark)))
-    text_consume(contents, strlen(byte_order_mark));
+  text_consume(contents, contents->length - span_skip_byte_order_marks(text_span(contents)).length);
   size_t valid = span_utf8_length(text_span(contents));
   if (valid == contents->length)
     return true;

@@ -2,6 +2,7 @@
 #include "common/base/random.h"
 #include "common/base/spelling.h"
 #include "server/support/columns.h"
+#include "server/support/file.h"
 #include "tests/support/shell.h"
 #include "tests/support/test.h"
 
@@ -133,4 +134,13 @@ TEST(the_heap_gives_keys_in_order) {
   }
   ck_assert_uint_eq(index_sum, 999 * 1000 / 2);
   free(heap.entries);
+}
+
+TEST(any_number_of_byte_order_marks_is_dropped_from_the_start_alone) {
+  enum { MARKS = 3000000 };
+  Text text = {0};
+  text_format(&text, "%sa\xef\xbb\xbf", repeated("\xef\xbb\xbf", MARKS));
+  ck_assert(file_decode_text(&text, &(Error){0}));
+  ck_assert_str_eq(text.data, "a\xef\xbb\xbf");
+  text_free(&text);
 }

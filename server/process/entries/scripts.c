@@ -8,18 +8,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 /* The start of a file. */
 typedef struct Head {
   char bytes[256]; /* as much as the kernel reads; terminated */
   size_t mark_length;
   bool is_script, is_from_windows;
 } Head;
-
-static bool starts_with(const char *text, const char *start) {
-  return !strncmp(text, start, strlen(start));
-}
 
 static Head read_head(const char *path) {
   Head head = {0};
@@ -28,8 +22,9 @@ static Head read_head(const char *path) {
     head.bytes[fread(head.bytes, 1, sizeof head.bytes - 1, file)] = '\0';
     fclose(file);
   }
-  head.mark_length = starts_with(head.bytes, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-  head.is_script = starts_with(head.bytes + head.mark_length, "#!");
+  Span unmarked = span_skip_byte_order_marks(span_of(head.bytes));
+  head.mark_length = (size_t)(unmarked.data - head.bytes);
+  head.is_script = span_starts_with(unmarked, "#!");
   head.is_from_windows = head.mark_length || strstr(head.bytes, "\r\n");
   return head;
 }
@@ -44,8 +39,9 @@ bool script_interpreter(const char *path, Text *line) {
 
 bool is_machine_code(const char *path) {
   Head head = read_head(path);
-  return starts_with(head.bytes, "\177ELF") || starts_with(head.bytes, "\xcf\xfa\xed\xfe") ||
-         starts_with(head.bytes, "MZ\x90") || starts_with(head.bytes, "\x64\x86");
+  Span start = span_of(head.bytes);
+  return span_starts_with(start, "\177ELF") || span_starts_with(start, "\xcf\xfa\xed\xfe") ||
+         span_starts_with(start, "MZ\x90") || span_starts_with(start, "\x64\x86");
 }
 
 static bool convert_to_unix(const char *path, size_t mark_length, Problem *problem) {
@@ -55,7 +51,7 @@ static bool convert_to_unix(const char *path, size_t mark_length, Problem *probl
   if (file_read(path, TEXT_FILE_LIMIT, &text, &(Error){0}) && strlen(text.data) == text.length) {
     size_t length = 0;
     for (const char *each = text.data + mark_length; *each; each++)
-      if (!starts_with(each, "\r\n"))
+      if (each[0] != '\r' || each[1] != '\n')
         text.data[length++] = *each;
     ok = file_write(path, (Span){text.data, length}, &(Error){0}) || problem_writing(problem, path);
   }

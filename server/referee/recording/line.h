@@ -30,14 +30,10 @@ static inline bool line_next(Span *rest, Span *line) {
   return span_cut(rest, '\n', line);
 }
 
-static inline bool line_starts(Span line, const char *start) {
-  return line.length >= strlen(start) && !memcmp(line.data, start, strlen(start));
-}
-
 /* The key after a line's time says what kind it is, so a scan need not parse every line. */
 static inline bool line_after_time_starts(Span line, const char *start) {
   Span time;
-  return span_cut(&line, ',', &time) && line_starts(line, start);
+  return span_cut(&line, ',', &time) && span_starts_with(line, start);
 }
 
 /* A JSON object, which the caller deletes; otherwise NULL. */

@@ -93,7 +93,7 @@ static void judge(Recording *recording, GzipState packing) {
            crc32_z(0, (const Bytef *)lines->data, seal_start));
   if (packing == GZIP_DAMAGED)
     note_flaw(recording, RECORDING_ALTERED, "altered or damaged: its compressed data is corrupt");
-  else if (!line_starts(seal, "{\"crc32\""))
+  else if (!span_starts_with(seal, "{\"crc32\""))
     judge_unsealed(recording);
   else if (trailing_bytes || !span_is(seal, expected))
     note_flaw(recording, RECORDING_ALTERED, "altered since it was written (its checksum is wrong)");
@@ -111,7 +111,7 @@ bool recording_parse(Recording *recording, Span bytes, Error *error) {
   if (packing == GZIP_TOO_LARGE)
     return FAIL(error, "inflates to more than %d MB, the limit for a recording",
                 RECORDING_SIZE_LIMIT >> 20);
-  if (!line_starts(text_span(&recording->lines), RECORDING_SIGNATURE))
+  if (!span_starts_with(text_span(&recording->lines), RECORDING_SIGNATURE))
     return FAIL(error, "%s",
                 !bytes.length             ? "is empty, not a Syrtis recording"
                 : packing == GZIP_DAMAGED ? "damaged, or not a Syrtis recording"
@@ -169,5 +169,5 @@ bool recording_read_header(Recording *recording, const char *path, Error *error)
 bool recording_has_signature(const char *path) {
   char line[HEADER_SIZE];
   read_first_line(path, line);
-  return line_starts(span_of(line), RECORDING_SIGNATURE);
+  return span_starts_with(span_of(line), RECORDING_SIGNATURE);
 }

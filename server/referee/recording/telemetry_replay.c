@@ -58,9 +58,9 @@ static void take_line(TelemetryReplay *telemetry, const RecordedLine *line, int6
   if (line->kind == LINE_RECEIVED && span_cut(&text, ';', &command)) {
     if (is_compared(telemetry, span_trim(command)))
       add_cue(telemetry, &telemetry->commands, cue, span_trim(command));
-  } else if (line->kind == LINE_SENT && !line_starts(text, "G ") &&
-             (announced || !line_starts(text, "! "))) {
-    cue.clock_ms = line_starts(text, "I ") ? 0 : cue.clock_ms;
+  } else if (line->kind == LINE_SENT && !span_starts_with(text, "G ") &&
+             (announced || !span_starts_with(text, "! "))) {
+    cue.clock_ms = span_starts_with(text, "I ") ? 0 : cue.clock_ms;
     telemetry->prompts_left += cue.prompt;
     add_cue(telemetry, &telemetry->telemetry, cue, text);
   }

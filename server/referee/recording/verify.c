@@ -24,7 +24,7 @@ static void on_event(void *context, const Trial *trial, const TrialEvent *event)
 }
 
 static bool is_compared(const Verifier *verifier, Span line) {
-  return !line_starts(line, "{\"omitted\":") && !line_starts(line, "{\"crc32\":") &&
+  return !span_starts_with(line, "{\"omitted\":") && !span_starts_with(line, "{\"crc32\":") &&
          (verifier->same_release || !line_after_time_starts(line, "\"frame\":"));
 }
 
@@ -137,7 +137,7 @@ static bool compare(Verifier *verifier, Error *error) {
       stimulate(verifier, ahead);
       take_simulated(verifier, &simulated);
     }
-    bool starts_run = line_starts(recorded, "{\"run\":");
+    bool starts_run = span_starts_with(recorded, "{\"run\":");
     /* A cut may fall between a run's line and the event that would have caused it. */
     if ((starts_run && !verifier->recorded.length) ||
         (verifier->line_number <= HEAD_LINES && !verifier->same_release))

@@ -38,12 +38,13 @@ void replay_add_lines(Text *out, Span lines, int seat) {
   for (Span line; line_next(&lines, &line);) {
     Span rest = line;
     Span piece;
-    bool is_timed = line_starts(line, "{\"t\":") && span_cut(&rest, ',', &piece);
-    if (is_timed && line_starts(rest, "\"results\":")) {
+    bool is_timed = span_starts_with(line, "{\"t\":") && span_cut(&rest, ',', &piece);
+    if (is_timed && span_starts_with(rest, "\"results\":")) {
       add_results(out, line, seat);
       continue;
     }
-    bool is_sent = is_timed && (line_starts(rest, "\"from\":") || line_starts(rest, "\"fault\":"));
+    bool is_sent =
+        is_timed && (span_starts_with(rest, "\"from\":") || span_starts_with(rest, "\"fault\":"));
     if (!is_sent || (span_cut(&rest, ':', &piece) && *rest.data - '0' == seat)) {
       text_add_span(out, line);
       text_add_char(out, '\n');

@@ -36,7 +36,7 @@ static void count_outcomes(Listing *listing, const cJSON *results) {
 }
 
 static bool is_listed(Span line) {
-  return line_starts(line, RECORDING_SIGNATURE) || line_starts(line, "{\"scores\":") ||
+  return span_starts_with(line, RECORDING_SIGNATURE) || span_starts_with(line, "{\"scores\":") ||
          line_after_time_starts(line, "\"results\":");
 }
 
