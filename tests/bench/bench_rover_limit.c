@@ -3,8 +3,8 @@
  * is the best plan found, not a proof that none is better.
  *
  * The arguments are maps, such as rover:maze:1001-1010; each gives one row. */
-#include "client/bots/rover/champion/pilot.h"
-#include "client/bots/rover/champion/survey.h"
+#include "client/bots/rover/champion/known_map.h"
+#include "client/bots/rover/champion/planner.h"
 #include "common/games/rover/score.h"
 #include "server/games/rover/path.h"
 #include "server/maps/map_source.h"
@@ -20,18 +20,18 @@ static const float SLIP_S = 0.004F;
 
 static const char *const usual_maps[] = {"rover:hex-lattice:1001", "rover:slow-rings:1001"};
 
-static void survey_whole_map(Survey *survey, const RoverMap *map) {
-  survey_start_trial(survey, &(RoverInit){{map->size, map->size}, .vehicle = map->rover});
+static void learn_whole_map(KnownMap *known, const RoverMap *map) {
+  known_map_start_trial(known, &(RoverInit){{map->size, map->size}, .vehicle = map->rover});
   for (size_t i = 0; i < map->terrain.count; i++) {
     const RoverDisc *disc = &map->terrain.discs[i];
     RoverObject object = {disc->kind, disc->centre, .radius = disc->radius};
-    rover_obstacles_learn(&survey->obstacles,
+    rover_obstacles_learn(&known->obstacles,
                           &(RoverMessage){.objects = &object, .object_count = 1});
   }
-  ground_file(&survey->ground, &survey->obstacles, false);
-  homing_repair(&survey->homing, &survey->ground, &survey->obstacles, (Vec){0, 0},
-                &(int){INT32_MAX});
-  homing_settle(&survey->homing, INT32_MAX);
+  ground_file(&known->ground, &known->obstacles, false);
+  distance_field_repair(&known->distances, &known->ground, &known->obstacles, (Vec){0, 0},
+                        &(int){INT32_MAX});
+  distance_field_settle(&known->distances, INT32_MAX);
 }
 
 /* INFINITY unless the plan gets home. */
@@ -45,15 +45,15 @@ static double arrival_ms(const Plan *plan) {
   return INFINITY;
 }
 
-static double plan_run(Pilot *pilot, Course *course, const RoverRun *run, double limit_ms) {
+static double plan_run(Planner *planner, Problem *problem, const RoverRun *run, double limit_ms) {
   RoverOutlook outlook = {.body = rover_body(run->start, run->heading, 0)};
-  for (pilot->has_plan = false; (double)outlook.time_ms < limit_ms; pilot->has_plan = true) {
-    pilot_carry_on(pilot, course, &outlook);
+  for (planner->has_plan = false; (double)outlook.time_ms < limit_ms; planner->has_plan = true) {
+    planner_shift(planner, problem, &outlook);
     for (int i = 0; i < SEARCHES; i++)
-      pilot_search(pilot, course, WIDTH, REFINING_ROUNDS);
-    if (isfinite(arrival_ms(&pilot->plan)))
-      return (double)outlook.time_ms + arrival_ms(&pilot->plan);
-    const Pose *pose = &pilot->plan.poses[KEPT_STEPS];
+      planner_search(planner, problem, WIDTH, REFINING_ROUNDS);
+    if (isfinite(arrival_ms(&planner->plan)))
+      return (double)outlook.time_ms + arrival_ms(&planner->plan);
+    const Pose *pose = &planner->plan.poses[KEPT_STEPS];
     outlook.time_ms += KEPT_STEPS * PLAN_STEP_MS;
     outlook.body = rover_body((Vec){pose->x, pose->y}, to_degrees(pose->heading), pose->speed);
     outlook.body.turn_rate = to_degrees(pose->turn_rate);
@@ -62,23 +62,28 @@ static double plan_run(Pilot *pilot, Course *course, const RoverRun *run, double
 }
 
 static double planned_score(const RoverMap *map) {
-  Survey survey = {0};
-  survey_whole_map(&survey, map);
+  KnownMap known = {0};
+  learn_whole_map(&known, map);
   Forecast *no_martians = NEW(Forecast, 1);
-  Course course = {handling_of(&map->rover), &survey.ground,  &survey.homing,
-                   &survey.caution,          no_martians,     PLANNED_STEPS,
-                   .death_s = DEATH_S,       .slip_s = SLIP_S};
-  Pilot pilot = {.beam = beam_create(), .random = random_seeded(1, 0)};
+  Problem problem = {handling_of(&map->rover),
+                     &known.ground,
+                     &known.distances,
+                     &known.risk,
+                     no_martians,
+                     PLANNED_STEPS,
+                     .death_s = DEATH_S,
+                     .slip_s = SLIP_S};
+  Planner planner = {.beam = beam_create(), .random = random_seeded(1, 0)};
   RoverBestRuns best = {0};
   for (size_t i = 0; i < map->run_count; i++) {
     double limit_ms = best.count == ROVER_COUNTED_RUNS ? best.lowest[ROVER_COUNTED_RUNS - 1]
                                                        : (double)map->time_limit_ms;
     if (rover_path_run_ms(map, i, &(int64_t){ROVER_PATH_WORK}) < limit_ms)
-      rover_best_runs_add(&best, plan_run(&pilot, &course, &map->runs[i], limit_ms));
+      rover_best_runs_add(&best, plan_run(&planner, &problem, &map->runs[i], limit_ms));
   }
-  beam_free(pilot.beam);
+  beam_free(planner.beam);
   free(no_martians);
-  survey_free(&survey);
+  known_map_free(&known);
   return rover_best_runs_total(&best);
 }
 

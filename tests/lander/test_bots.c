@@ -1,4 +1,4 @@
-#include "client/bots/lander/pilot.h"
+#include "client/bots/lander/executor.h"
 #include "client/runtime/player.h"
 #include "common/base/alloc.h"
 #include "common/base/random.h"
@@ -95,13 +95,13 @@ TEST(the_champion_does_not_hop_over_the_pad) {
   ck_assert_int_lt(fly(play_map("lander:plains:7003"), "champion", 7003)->time_ms, 35000);
 }
 
-static void listen_in(void *pilot, const Trial *trial, const TrialEvent *event) {
+static void listen_in(void *executor, const Trial *trial, const TrialEvent *event) {
   (void)trial;
   Link link = {.behind = true};
   Error error;
   if (event->kind == TRIAL_SENT)
-    ck_assert(lander_pilot_receive(pilot, (Span){event->text.data, event->text.length - 1}, &link,
-                                   &error));
+    ck_assert(lander_executor_receive(executor, (Span){event->text.data, event->text.length - 1},
+                                      &link, &error));
 }
 
 TEST(the_hidden_physics_is_found) {
@@ -110,11 +110,11 @@ TEST(the_hidden_physics_is_found) {
       "'rocket': {'dry_mass': 700, 'fuel': 300, 'fuel_mass': 1, 'thrust': 6000, 'fuel_flow': 5,"
       "'turn_rate': 33, 'turn_lag': 0.2, 'power_rate': 2, 'drag': 0.4},"
       "'start': {'x': 500, 'y': 800, 'vx': 40}}");
-  LanderPilot pilot = {0};
+  LanderExecutor executor = {0};
   play_bout(&(Bout){.setup = {.map = map, .lockstep = true, .labels = {"champion"}},
                     .observer = listen_in,
-                    .context = &pilot});
-  const LanderPhysics *found = &pilot.estimator.physics;
+                    .context = &executor});
+  const LanderPhysics *found = &executor.estimator.physics;
   ck_assert_double_eq_tol(lander_full_push(found, 300), 6, 0.005);
   ck_assert_double_eq_tol(lander_full_push(found, 0), 6000 / 700.0, 0.02);
   ck_assert_double_eq_tol(found->fuel_flow, 5, 0.001);
@@ -123,7 +123,7 @@ TEST(the_hidden_physics_is_found) {
   ck_assert_double_eq_tol(found->power_rate, 2, 0.01);
   ck_assert_double_eq_tol(found->drag, 4e-4, 2e-6);
   ck_assert_double_eq_tol(found->wind, -9, 0.2);
-  lander_pilot_free(&pilot);
+  lander_executor_free(&executor);
 }
 
 /* Replaces about `count` of the tokens with extreme ones. */

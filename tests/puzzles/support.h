@@ -1,7 +1,7 @@
 /* Helpers that the puzzles' tests and benchmark share. */
 #pragma once
 
-#include "client/bots/garden/eye.h"
+#include "client/bots/garden/tile_reader.h"
 #include "common/base/alloc.h"
 #include "server/games/games.h"
 #include "server/games/garden/world.h"
@@ -64,13 +64,13 @@ static inline int count_successes(const Trial *trial) {
 
 /* The cells of a garden map's first board that the bots misread in the messages that show it. */
 static inline int count_misread(const Map *map, Span messages) {
-  Eye eye = {0};
+  TileReader reader = {0};
   BoardText seen = {{0}};
   Error error;
   for (Span message; span_cut(&messages, ';', &message);) {
     Span kind = span_word(&message);
-    if ((span_is(kind, "S") && !eye_learn(&eye, message, &error)) ||
-        (span_is(kind, "P") && !eye_read(&eye, message, &seen, &error)))
+    if ((span_is(kind, "S") && !tile_reader_learn(&reader, message, &error)) ||
+        (span_is(kind, "P") && !tile_reader_read(&reader, message, &seen, &error)))
       give_up("%s", error.message);
   }
   BoardText truth = garden_text(((const GardenMap *)map->data)->boards);

@@ -42,11 +42,11 @@ static Watcher watch_a_chase(const char *ai, const char *rules) {
 }
 
 TEST_LOOP(one_chase_shows_the_martians_vehicle, 2) {
-  Agility agility = watch_a_chase("seek", _i ? "2008" : "task").martians.agility;
-  ck_assert_double_eq_tol(agility.max_speed, 28, 0.5);
-  ck_assert_double_eq_tol(agility.accel, 4.5, 0.1);
-  ck_assert_double_eq_tol(to_degrees(agility.hard_turn), 85, 2);
-  ck_assert_double_eq_tol(to_degrees(agility.rot_accel), 170, 20);
+  MartianLimits limits = watch_a_chase("seek", _i ? "2008" : "task").martians.limits;
+  ck_assert_double_eq_tol(limits.max_speed, 28, 0.5);
+  ck_assert_double_eq_tol(limits.accel, 4.5, 0.1);
+  ck_assert_double_eq_tol(to_degrees(limits.hard_turn), 85, 2);
+  ck_assert_double_eq_tol(to_degrees(limits.rot_accel), 170, 20);
 }
 
 TEST(a_pack_shows_its_brakes_and_steering_despite_bounces_and_crowding) {
@@ -55,11 +55,11 @@ TEST(a_pack_shows_its_brakes_and_steering_despite_bounces_and_crowding) {
   Watcher watcher = {0};
   ride_with(&(Ride){map, "task", .seed = 1}, watch, &watcher);
   rover_message_free(&watcher.message);
-  Agility agility = watcher.martians.agility;
-  ck_assert_double_eq_tol(agility.brake, real->brake, 0.2);
-  ck_assert_double_eq_tol(to_degrees(agility.turn), real->turn, 1);
-  ck_assert_double_eq_tol(to_degrees(agility.hard_turn), real->hard_turn, 1);
-  ck_assert_double_eq_tol(to_degrees(agility.rot_accel), real->rot_accel, 15);
+  MartianLimits limits = watcher.martians.limits;
+  ck_assert_double_eq_tol(limits.brake, real->brake, 0.2);
+  ck_assert_double_eq_tol(to_degrees(limits.turn), real->turn, 1);
+  ck_assert_double_eq_tol(to_degrees(limits.hard_turn), real->hard_turn, 1);
+  ck_assert_double_eq_tol(to_degrees(limits.rot_accel), real->rot_accel, 15);
 }
 
 TEST_LOOP(each_way_of_chasing_is_foretold_best_by_its_own_habit, 3) {

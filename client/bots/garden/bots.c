@@ -1,4 +1,4 @@
-#include "client/bots/garden/eye.h"
+#include "client/bots/garden/tile_reader.h"
 #include "client/runtime/strategy.h"
 #include "common/base/alloc.h"
 #include "common/games/garden/solver.h"
@@ -6,39 +6,39 @@
 /* Boards to search for one plan: about a second. */
 enum { CHAMPION_WORK = 2000000 };
 
-typedef struct Gardener {
+typedef struct GardenBot {
   bool searches;
-  Eye eye;
+  TileReader reader;
   Board board;
   GardenPlan plan;
   int moves_made; /* of the plan */
-} Gardener;
+} GardenBot;
 
-static bool see_board(Gardener *gardener, Span cells, Error *error) {
-  gardener->plan.count = gardener->moves_made = 0;
-  return garden_parse(cells, &gardener->board, error);
+static bool see_board(GardenBot *garden, Span cells, Error *error) {
+  garden->plan.count = garden->moves_made = 0;
+  return garden_parse(cells, &garden->board, error);
 }
 
 /* None if there is no move. */
-static CellSet choose_move(Gardener *gardener) {
-  if (!gardener->searches) {
+static CellSet choose_move(GardenBot *garden) {
+  if (!garden->searches) {
     CellSet moves[GARDEN_MOVE_LIMIT];
-    return garden_moves(&gardener->board, moves) ? moves[0] : 0;
+    return garden_moves(&garden->board, moves) ? moves[0] : 0;
   }
-  if (gardener->moves_made == gardener->plan.count) {
-    gardener->plan = garden_solve(&gardener->board, CHAMPION_WORK);
-    gardener->moves_made = 0;
+  if (garden->moves_made == garden->plan.count) {
+    garden->plan = garden_solve(&garden->board, CHAMPION_WORK);
+    garden->moves_made = 0;
   }
-  return gardener->plan.count ? gardener->plan.moves[gardener->moves_made++] : 0;
+  return garden->plan.count ? garden->plan.moves[garden->moves_made++] : 0;
 }
 
 /* `cells` is empty in a game of pictures. */
-static bool answer_prompt(Gardener *gardener, Span cells, Link *link, Error *error) {
-  if (cells.length && !span_is(cells, garden_text(&gardener->board).cells) &&
-      !see_board(gardener, cells, error))
+static bool answer_prompt(GardenBot *garden, Span cells, Link *link, Error *error) {
+  if (cells.length && !span_is(cells, garden_text(&garden->board).cells) &&
+      !see_board(garden, cells, error))
     return false;
-  CellSet move = choose_move(gardener);
-  gardener->board.tiles ^= move;
+  CellSet move = choose_move(garden);
+  garden->board.tiles ^= move;
   text_add(&link->out, move ? "take" : "resign");
   for (; move; move &= move - 1)
     text_format(&link->out, " %d", garden_cell(move));
@@ -47,27 +47,27 @@ static bool answer_prompt(Gardener *gardener, Span cells, Link *link, Error *err
 }
 
 static bool receive(void *bot, Span message, Link *link, Error *error) {
-  Gardener *gardener = bot;
+  GardenBot *garden = bot;
   Span kind = span_word(&message);
   if (span_is(kind, "S"))
-    return eye_learn(&gardener->eye, message, error);
+    return tile_reader_learn(&garden->reader, message, error);
   if (span_is(kind, "P")) {
     BoardText text;
-    return eye_read(&gardener->eye, message, &text, error) &&
-           see_board(gardener, span_of(text.cells), error);
+    return tile_reader_read(&garden->reader, message, &text, error) &&
+           see_board(garden, span_of(text.cells), error);
   }
   span_word(&message); /* the time */
-  return !link->prompt || answer_prompt(gardener, span_word(&message), link, error);
+  return !link->prompt || answer_prompt(garden, span_word(&message), link, error);
 }
 
 static void *create_greedy(void) {
-  return NEW(Gardener, 1);
+  return NEW(GardenBot, 1);
 }
 
 static void *create_champion(void) {
-  Gardener *gardener = create_greedy();
-  gardener->searches = true;
-  return gardener;
+  GardenBot *garden = create_greedy();
+  garden->searches = true;
+  return garden;
 }
 
 static const Strategy champion = {"champion", "depth-first search on bit boards", create_champion,

@@ -1,7 +1,14 @@
-/* Plans the whole descent, and improves the plan at every step as the estimates change. */
+/* The champion's work at each step; bots.h has the whole method. The plan is moved to the rocket's
+ * real state, and improved under the newest estimates. A plan that needs virtual force again is
+ * replaced by a new search, unless the rocket is about to land safely anyway. A plan in whole
+ * numbers is followed as it is, unless a late reply takes the rocket off it.
+ *
+ * An engine of hundreds of times the weight would turn the least error of tilt into a crash, so
+ * plans use only a part of its power. Effort is counted in legs solved and never by the clock, so
+ * lockstep results repeat. */
 #include "client/bots/lander/bots.h"
-#include "client/bots/lander/pilot.h"
-#include "client/bots/lander/script.h"
+#include "client/bots/lander/executor.h"
+#include "client/bots/lander/integer_plan.h"
 #include "client/bots/lander/search.h"
 #include "client/runtime/draw.h"
 #include "common/base/alloc.h"
@@ -18,16 +25,16 @@ static const double CALM_SOFTNESS = 0.002, WINDY_SOFTNESS = 0.01;
 static const double SEARCH_PAUSE_S = 2; /* the least time between two searches */
 
 typedef struct Champion {
-  LanderPilot pilot;
+  LanderExecutor executor;
   Solver solver;
-  Plan plan, rival;
+  Plan plan, candidate;
   bool planned, touching_down;
   int64_t plan_step, search_step;
   int searches;
   double useful_power;
-  Script script;
-  bool scripted;
-  int64_t script_step;
+  IntegerPlan integer_plan;
+  bool has_integer_plan;
+  int64_t integer_plan_step;
 } Champion;
 
 /* Plans are made for a rocket whose full power is the useful one. */
@@ -40,12 +47,12 @@ static LanderPhysics derated(LanderPhysics physics, double useful_power) {
 }
 
 static Task task_at(const Champion *champion, int ahead, int64_t work) {
-  const LanderPilot *pilot = &champion->pilot;
-  int64_t flown_ms = (pilot->step + ahead) * pilot->mission.step_ms;
-  return (Task){.mission = &pilot->mission,
-                .physics = derated(pilot->estimator.physics, champion->useful_power),
-                .start = lander_pilot_outlook(pilot, ahead),
-                .seconds_left = (double)(pilot->mission.time_limit_ms - flown_ms) / 1000,
+  const LanderExecutor *executor = &champion->executor;
+  int64_t flown_ms = (executor->step + ahead) * executor->mission.step_ms;
+  return (Task){.mission = &executor->mission,
+                .physics = derated(executor->estimator.physics, champion->useful_power),
+                .start = lander_executor_outlook(executor, ahead),
+                .seconds_left = (double)(executor->mission.time_limit_ms - flown_ms) / 1000,
                 .work_left = work};
 }
 
@@ -67,7 +74,7 @@ static void follow_wrap(const Task *task, Plan *plan) {
     plan->knots[i].state[AT_X] += shift;
 }
 
-/* Moves the plan to the task's start: by its own feedback or by aid, whichever costs less. */
+/* Moves the plan to the task's start: by feedback or by virtual force, whichever costs less. */
 static void update_plan(Champion *champion, Task *task, int64_t step) {
   Plan *plan = &champion->plan;
   Solver *solver = &champion->solver;
@@ -81,13 +88,13 @@ static void update_plan(Champion *champion, Task *task, int64_t step) {
   }
   follow_wrap(task, plan);
   double softness = softness_for(task);
-  lander_plan_copy(&champion->rival, plan);
-  lander_plan_track(task, &champion->rival);
+  lander_plan_copy(&champion->candidate, plan);
+  lander_plan_track(task, &champion->candidate);
   lander_plan_fly(task, plan, 0, 1, plan);
   lander_cost_prepare(&solver->costing, task, plan, softness);
   if (!(lander_cost_of_plan(&solver->costing, plan) <=
-        lander_cost_of_plan(&solver->costing, &champion->rival)))
-    lander_plan_copy(plan, &champion->rival);
+        lander_cost_of_plan(&solver->costing, &champion->candidate)))
+    lander_plan_copy(plan, &champion->candidate);
   lander_solver_improve(solver, task, plan, softness, STEPS_A_TURN);
   if (!lander_solver_is_flyable(plan, softness))
     lander_solver_improve(solver, task, plan, softness, STEPS_IN_TROUBLE);
@@ -109,24 +116,24 @@ static bool wants_search(const Champion *champion, const Task *task, int64_t ste
 
 static void search(Champion *champion, Task *task, int64_t step) {
   double cost =
-      champion->planned ? lander_solver_verdict(&champion->solver, &champion->plan) : INFINITY;
+      champion->planned ? lander_solver_score(&champion->solver, &champion->plan) : INFINITY;
   champion->searches++;
   champion->search_step = step;
-  if (lander_search(&champion->solver, task, softness_for(task), &champion->rival) < cost) {
-    lander_plan_copy(&champion->plan, &champion->rival);
+  if (lander_search(&champion->solver, task, softness_for(task), &champion->candidate) < cost) {
+    lander_plan_copy(&champion->plan, &champion->candidate);
     champion->planned = true;
     champion->plan_step = step;
   }
 }
 
-static bool is_on_script(const Champion *champion, const Task *task, int64_t step) {
-  const Script *script = &champion->script;
-  int64_t index = step - champion->script_step;
-  if (!champion->scripted || index < 0)
+static bool follows_integer_plan(const Champion *champion, const Task *task, int64_t step) {
+  const IntegerPlan *integer_plan = &champion->integer_plan;
+  int64_t index = step - champion->integer_plan_step;
+  if (!champion->has_integer_plan || index < 0)
     return false;
-  if (index >= script->steps)
+  if (index >= integer_plan->steps)
     return true;
-  const LanderState *expected = &script->states[index], *state = &task->start;
+  const LanderState *expected = &integer_plan->states[index], *state = &task->start;
   double drift = vec_distance(expected->position, state->position) +
                  vec_distance(expected->velocity, state->velocity);
   return drift < 1e-6 && expected->controls.tilt == state->controls.tilt &&
@@ -134,18 +141,20 @@ static bool is_on_script(const Champion *champion, const Task *task, int64_t ste
 }
 
 static void forget_plans(Champion *champion) {
-  champion->planned = champion->scripted = champion->touching_down = false;
+  champion->planned = champion->has_integer_plan = champion->touching_down = false;
   champion->plan_step = champion->searches = 0;
 }
 
 static LanderControls steer(void *context, const LanderState *state, int64_t step) {
   const Champion *champion = context;
-  const LanderMission *mission = &champion->pilot.mission;
-  if (champion->scripted && step - champion->script_step < champion->script.steps)
-    return champion->script.controls[step - champion->script_step];
+  const LanderMission *mission = &champion->executor.mission;
+  if (champion->has_integer_plan &&
+      step - champion->integer_plan_step < champion->integer_plan.steps)
+    return champion->integer_plan.controls[step - champion->integer_plan_step];
   double seconds = (double)(step + 1 - champion->plan_step) * lander_step_seconds(mission);
-  if (champion->scripted || !champion->planned || seconds > lander_plan_seconds(&champion->plan))
-    return lander_pilot_settle(&champion->pilot, state);
+  if (champion->has_integer_plan || !champion->planned ||
+      seconds > lander_plan_seconds(&champion->plan))
+    return lander_executor_settle(&champion->executor, state);
   double wanted[STATE_COUNT];
   lander_plan_sample(&champion->plan, seconds, wanted);
   if (seconds >
@@ -154,57 +163,57 @@ static LanderControls steer(void *context, const LanderState *state, int64_t ste
   return (LanderControls){wanted[TILT], wanted[THROTTLE] * champion->useful_power};
 }
 
-static LanderControls settle(void *pilot, const LanderState *state, int64_t step) {
+static LanderControls settle(void *executor, const LanderState *state, int64_t step) {
   (void)step;
-  return lander_pilot_settle(pilot, state);
+  return lander_executor_settle(executor, state);
 }
 
 /* Just above the pad a sound plan may look broken, and a search would find only a hop. So the
  * rest of the plan, and else a plain descent, are first tried by the game's own rules. */
 static bool comes_down_anyway(Champion *champion, int ahead) {
-  LanderPilot *pilot = &champion->pilot;
-  if (!champion->searches || pilot->mission.whole_numbers)
+  LanderExecutor *executor = &champion->executor;
+  if (!champion->searches || executor->mission.whole_numbers)
     return false;
-  if (champion->planned && lander_pilot_would_land(pilot, ahead, steer, champion))
+  if (champion->planned && lander_executor_would_land(executor, ahead, steer, champion))
     return true;
-  if (!lander_pilot_would_land(pilot, ahead, settle, pilot))
+  if (!lander_executor_would_land(executor, ahead, settle, executor))
     return false;
   champion->planned = false;
   return champion->touching_down = true;
 }
 
 static void think(Champion *champion, int ahead, int64_t work) {
-  int64_t step = champion->pilot.step + ahead;
-  const LanderPilot *pilot = &champion->pilot;
+  int64_t step = champion->executor.step + ahead;
+  const LanderExecutor *executor = &champion->executor;
   if (!champion->searches)
     champion->useful_power =
-        lander_useful_power(&pilot->estimator.physics, &pilot->mission, &pilot->state);
+        lander_useful_power(&executor->estimator.physics, &executor->mission, &executor->state);
   Task task = task_at(champion, ahead, work);
-  if (is_on_script(champion, &task, step))
+  if (follows_integer_plan(champion, &task, step))
     return;
-  if (champion->scripted)
+  if (champion->has_integer_plan)
     forget_plans(champion);
   if (champion->planned)
     update_plan(champion, &task, step);
   if (wants_search(champion, &task, step) && !comes_down_anyway(champion, ahead))
     search(champion, &task, step);
   if (champion->planned && task.mission->whole_numbers) {
-    champion->scripted =
-        lander_script_find(&champion->solver, &task, &champion->plan, &champion->script);
-    champion->script_step = step;
+    champion->has_integer_plan = lander_integer_plan_find(&champion->solver, &task, &champion->plan,
+                                                          &champion->integer_plan);
+    champion->integer_plan_step = step;
   }
 }
 
 static void draw_intent(const Champion *champion, Link *link) {
   Vec points[LEG_LIMIT + 1];
   size_t count = 0;
-  int64_t flown = champion->pilot.step - champion->script_step;
-  if (champion->scripted)
-    for (int64_t i = flown > 0 ? flown : 0; i <= champion->script.steps; i++)
-      points[count++] = champion->script.states[i].position;
+  int64_t flown = champion->executor.step - champion->integer_plan_step;
+  if (champion->has_integer_plan)
+    for (int64_t i = flown > 0 ? flown : 0; i <= champion->integer_plan.steps; i++)
+      points[count++] = champion->integer_plan.states[i].position;
   else if (champion->planned)
     for (int i = 0; i <= champion->plan.legs; i++)
-      points[count++] = lander_to_scene(champion->pilot.mission.physics.radius,
+      points[count++] = lander_to_scene(champion->executor.mission.physics.radius,
                                         knot_position(&champion->plan.knots[i]));
   if (count > 1)
     draw_line(link, "7dffc4b0", points, count);
@@ -212,25 +221,27 @@ static void draw_intent(const Champion *champion, Link *link) {
 
 static bool receive(void *bot, Span message, Link *link, Error *error) {
   Champion *champion = bot;
-  LanderPilot *pilot = &champion->pilot;
-  LanderCue cue = lander_pilot_receive(pilot, message, link, error);
-  if (cue == CUE_BRIEFED) {
+  LanderExecutor *executor = &champion->executor;
+  LanderEvent event = lander_executor_receive(executor, message, link, error);
+  if (event == EVENT_MISSION) {
     forget_plans(champion);
-    if (pilot->mission.disclosed)
+    if (executor->mission.disclosed)
       think(champion, 0, FIRST_WORK);
     /* Sent during the countdown, the first steps cannot be late. */
-    if (pilot->mission.disclosed && !link->lockstep)
-      lander_pilot_fly(pilot, 0, steer, champion, link);
-  } else if (cue == CUE_DECIDE) {
+    if (executor->mission.disclosed && !link->lockstep)
+      lander_executor_fly(executor, 0, steer, champion, link);
+  } else if (event == EVENT_DECIDE) {
     /* What has been decided stays so, also when the lead has shrunk. */
-    int64_t decided = champion->scripted ? champion->script_step : champion->plan_step;
-    int ahead = decided - pilot->step > pilot->lead ? (int)(decided - pilot->step) : pilot->lead;
+    int64_t decided =
+        champion->has_integer_plan ? champion->integer_plan_step : champion->plan_step;
+    int ahead = decided - executor->step > executor->lead ? (int)(decided - executor->step)
+                                                          : executor->lead;
     think(champion, ahead, TURN_WORK);
-    lander_pilot_fly(pilot, ahead, steer, champion, link);
+    lander_executor_fly(executor, ahead, steer, champion, link);
     if (link->drawing)
       draw_intent(champion, link);
   }
-  return cue != CUE_ERROR;
+  return event != EVENT_ERROR;
 }
 
 static void *create(void) {
@@ -238,7 +249,7 @@ static void *create(void) {
 }
 
 static void destroy(void *bot) {
-  lander_pilot_free(&((Champion *)bot)->pilot);
+  lander_executor_free(&((Champion *)bot)->executor);
   free(bot);
 }
 

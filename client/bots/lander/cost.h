@@ -1,6 +1,9 @@
-/* What a plan costs, in seconds of full thrust: its goal, its aid, and a barrier for each rule.
- * `softness` weighs the barriers. As it falls, plans come nearer to every limit, and aid gets
- * dearer. */
+/* What a plan costs, in seconds of full thrust: its goal, its virtual force, and a barrier for each
+ * rule. A barrier is a cost that rises steeply near the rule's limit. `softness` weighs the
+ * barriers: as it falls, plans come nearer to every limit, and virtual force gets dearer.
+ *
+ * Unless the game is known exactly, the limits hold back a little thrust and height for surprises,
+ * and more in thick air. */
 #pragma once
 
 #include "client/bots/lander/plan.h"
@@ -21,8 +24,8 @@ typedef struct LegLimits {
 typedef struct Costing {
   const Task *task;
   double softness;
-  double stiffening; /* multiplies the barriers' curvature */
-  double aid_price;  /* a second of aid costs half of this, times its square */
+  double stiffening;    /* multiplies the barriers' curvature */
+  double virtual_price; /* a second of virtual force costs half of this, times its square */
   double fixed_seconds, free_seconds;
   LegLimits limits[LEG_LIMIT];
   int64_t edges_seen; /* of the ground, for counting work */
@@ -30,8 +33,8 @@ typedef struct Costing {
 
 void lander_cost_prepare(Costing *costing, const Task *task, const Plan *plan, double softness);
 
-/* Infinite if the leg meets the ground. Adds the derivatives, but for the aid's, to `curve`
- * unless that is NULL. */
+/* Infinite if the leg meets the ground. Adds the derivatives, but for the virtual force's, to
+ * `curve` unless that is NULL. */
 double lander_cost_of_leg(Costing *costing, const Plan *plan, int leg, LegCurve *curve);
 
 double lander_cost_of_plan(Costing *costing, const Plan *plan);

@@ -48,7 +48,7 @@ static inline void fly(const Task *task, const Knot *knot, const Leg *leg, doubl
   double far = (1 + step_share) / 2, lean = (step_share * step_share - 1) / 12;
   Vec first = vec_scale(leg->first, state[THROTTLE]);
   Vec change = vec_sub(vec_scale(leg->last, input[NEXT_THROTTLE]), first);
-  Vec push = vec_add(vec_along(first, change, far), (Vec){input[AID_X], input[AID_Y]});
+  Vec push = vec_add(vec_along(first, change, far), (Vec){input[VIRTUAL_X], input[VIRTUAL_Y]});
   LanderState motion = {
       {state[AT_X], state[AT_Y]}, {state[SPEED_X], state[SPEED_Y]}, state[FUEL], {0, 0}};
   lander_glide(&task->physics, &motion, push,
@@ -125,8 +125,8 @@ void lander_plan_track(const Task *task, Plan *plan) {
     lander_plan_fly_leg(task, knot, next->state, NULL);
     for (int round = 0; round < 3; round++) {
       Vec miss = vec_sub(aim, vec_along(knot_position(next), knot_velocity(next), lookahead));
-      knot->input[AID_X] += miss.x / effect;
-      knot->input[AID_Y] += miss.y / effect;
+      knot->input[VIRTUAL_X] += miss.x / effect;
+      knot->input[VIRTUAL_Y] += miss.y / effect;
       lander_plan_fly_leg(task, knot, next->state, NULL);
     }
   }
@@ -148,11 +148,12 @@ void lander_plan_sample(const Plan *plan, double seconds, double *state) {
     state[i] = knot->state[i] + (knot[1].state[i] - knot->state[i]) * part;
 }
 
-double lander_plan_aid(const Plan *plan) {
-  double aid = 0;
+double lander_plan_virtual_impulse(const Plan *plan) {
+  double virtual_force = 0;
   for (const Knot *knot = plan->knots; knot < plan->knots + plan->legs; knot++)
-    aid += vec_length((Vec){knot->input[AID_X], knot->input[AID_Y]}) * leg_seconds(knot);
-  return aid;
+    virtual_force +=
+        vec_length((Vec){knot->input[VIRTUAL_X], knot->input[VIRTUAL_Y]}) * leg_seconds(knot);
+  return virtual_force;
 }
 
 static void split(const Task *task, Plan *plan, int leg, double seconds) {

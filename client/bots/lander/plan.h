@@ -1,15 +1,17 @@
-/* A descent as a list of knots. Between two knots, tilt and throttle change evenly.
+/* A descent as a few dozen legs between knots. Over each leg, tilt and throttle change evenly, and
+ * the plan's length in time is free.
  *
- * Each leg may also use an imaginary force, the "aid". With it any path can be flown, so a plan
- * always exists and always stays clear of the ground; the solver then prices the aid out. */
+ * Each leg may also use a virtual force, which no engine gives (the "virtual control" of trajectory
+ * optimisation). With it any path can be flown, so a plan always exists and always stays clear of
+ * the ground. */
 #pragma once
 
 #include "common/games/lander/mission.h"
 
 /* STRETCH scales the length of every leg that is not fixed, which frees the landing time. */
 enum { AT_X, AT_Y, SPEED_X, SPEED_Y, FUEL, TILT, THROTTLE, STRETCH, STATE_COUNT };
-/* The aid is in shares of full thrust. */
-enum { NEXT_TILT, NEXT_THROTTLE, AID_X, AID_Y, INPUT_COUNT };
+/* The virtual force is in shares of full thrust. */
+enum { NEXT_TILT, NEXT_THROTTLE, VIRTUAL_X, VIRTUAL_Y, INPUT_COUNT };
 enum { VARIABLE_COUNT = STATE_COUNT + INPUT_COUNT, LEG_LIMIT = 400 };
 
 /* A state, and the leg that starts there. */
@@ -66,8 +68,8 @@ void lander_plan_feedback(const Knot *knot, const double *state, double share, d
  * Only states, inputs and times are written to `flown`, which may be the plan itself. */
 void lander_plan_fly(const Task *task, const Plan *plan, double share, double stretch, Plan *flown);
 
-/* Sets the aid so that the plan keeps to the positions and velocities that its knots hold,
- * as nearly as a steady force on each leg can. */
+/* Sets the virtual force so that the plan keeps to the positions and velocities that its knots
+ * hold, as nearly as a steady force on each leg can. */
 void lander_plan_track(const Task *task, Plan *plan);
 
 /* Takes the stretch into the legs' lengths. */
@@ -76,8 +78,8 @@ void lander_plan_absorb_stretch(Plan *plan);
 /* The state at a time, interpolated; the last state from the end on. */
 void lander_plan_sample(const Plan *plan, double seconds, double *state);
 
-/* The aid that the plan still needs, in seconds of full thrust. */
-double lander_plan_aid(const Plan *plan);
+/* The virtual force that the plan still needs, in seconds of full thrust. */
+double lander_plan_virtual_impulse(const Plan *plan);
 
 /* Drops the first `steps` steps, and divides the rest so that the first leg is short and whole
  * steps long. False once only the touchdown is left. */

@@ -1,4 +1,11 @@
-/* The first steps of a flight whose physics is hidden, which show what the rocket can do. */
+/* The first two steps of a flight whose physics is hidden, which show what the rocket can do. A
+ * large turn shows the turn rate, and a small one the lag. The first burn is gentle, in case the
+ * engine is very strong. common/models/lander/ works out the constants from the telemetry.
+ *
+ * At --latency 2000 the rocket falls for 4 s before any command acts, and another 4 s pass before
+ * one can use what the probe showed. In between it flies blind: it coasts while there is room, and
+ * otherwise burns upright at full power. So it can lose a rocket that starts low and fast, or one
+ * whose engine is both hidden and very strong. */
 #pragma once
 
 #include "common/models/lander/estimator.h"

@@ -1,4 +1,4 @@
-/* A short way through the open, whatever it takes to fly it. */
+/* A short way round the ground's corners, whatever it takes to fly it. */
 #pragma once
 
 #include "common/games/lander/mission.h"

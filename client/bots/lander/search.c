@@ -1,13 +1,13 @@
 #include "client/bots/lander/search.h"
 
-#include "client/bots/lander/seed.h"
+#include "client/bots/lander/first_guess.h"
 #include "common/base/alloc.h"
 
 enum { SITES_TRIED = 4, SITES_AT_MOST = 12 };
 
-/* A way to start the solver. Soft barriers make aid cheap, which favours haste. */
+/* A way to start the solver. Soft barriers make virtual force cheap, which favours haste. */
 typedef struct Attempt {
-  double leisure; /* the time allowed, against a rough estimate */
+  double slowness; /* the time allowed, against a rough estimate */
   double first_softness;
 } Attempt;
 
@@ -70,12 +70,13 @@ static double try_sites(Solver *solver, Task *task, double softness, Attempt att
   Plan *plan = NEW(Plan, 1);
   for (size_t i = 0; i < count && i < SITES_AT_MOST && tried < SITES_TRIED && task->work_left > 0;
        i++) {
-    if (!lander_seed(&solver->costing, task, sites[i].pad, sites[i].aim, attempt.leisure, plan))
+    if (!lander_first_guess(&solver->costing, task, sites[i].pad, sites[i].aim, attempt.slowness,
+                            plan))
       continue;
     tried++;
     lander_solver_harden(solver, task, plan, attempt.first_softness, softness);
-    if (lander_solver_verdict(solver, plan) < least) {
-      least = lander_solver_verdict(solver, plan);
+    if (lander_solver_score(solver, plan) < least) {
+      least = lander_solver_score(solver, plan);
       lander_plan_copy(best, plan);
     }
   }

@@ -10,14 +10,14 @@ static const double SETTLED_GAIN = 0.02; /* for each leg and unit of softness */
 static const double MOST_STRETCHING = 0.2;
 
 /* The cost from a knot on, as a parabola in the knot's state, or in its state and input. */
-typedef struct Outlook {
+typedef struct CostToGo {
   double gradient[VARIABLE_COUNT], hessian[VARIABLE_COUNT][VARIABLE_COUNT];
-} Outlook;
+} CostToGo;
 
 typedef double Slopes[STATE_COUNT][VARIABLE_COUNT];
 
 /* Rewrites a cost in both ends of a leg as one in its near end and its input. */
-static void pull_back(const LegCurve *restrict curve, Slopes slopes, Outlook *restrict out) {
+static void pull_back(const LegCurve *restrict curve, Slopes slopes, CostToGo *restrict out) {
   double through[END_COUNT][VARIABLE_COUNT];
   for (int i = 0; i < END_COUNT; i++) {
     double row[VARIABLE_COUNT] = {0};
@@ -52,61 +52,60 @@ static void pull_back(const LegCurve *restrict curve, Slopes slopes, Outlook *re
  * Turning the thrust twice by a right angle reverses it, which gives the tilt's. Stretching a
  * leg scales each effect with it, and that of a force on the distance twice. */
 static void add_motion_curvature(const Knot *knot, Slopes slopes, const double *prices,
-                                 Outlook *outlook) {
+                                 CostToGo *to_go) {
   static const int pairs[][2] = {{TILT, THROTTLE},
                                  {STATE_COUNT + NEXT_TILT, STATE_COUNT + NEXT_THROTTLE}};
   for (int end = 0; end < 2; end++) {
     double worth = 0, throttle = end ? knot->input[NEXT_THROTTLE] : knot->state[THROTTLE];
     for (int row = AT_X; row <= SPEED_Y; row++)
       worth += prices[row] * slopes[row][pairs[end][1]];
-    outlook->hessian[pairs[end][0]][pairs[end][0]] +=
-        to_radians(to_radians(fabs(worth * throttle)));
+    to_go->hessian[pairs[end][0]][pairs[end][0]] += to_radians(to_radians(fabs(worth * throttle)));
   }
   for (int column = SPEED_X; column < VARIABLE_COUNT && !knot->fixed; column++) {
     double mixed = 0;
     for (int row = AT_X; row <= FUEL && column != STRETCH; row++)
       mixed += prices[row] * (slopes[row][column] - (row == column)) *
                (row <= AT_Y && column > SPEED_Y ? 2 : 1);
-    outlook->hessian[STRETCH][column] += mixed;
-    outlook->hessian[column][STRETCH] += mixed;
+    to_go->hessian[STRETCH][column] += mixed;
+    to_go->hessian[column][STRETCH] += mixed;
   }
   for (int axis = 0; axis < 2 && !knot->fixed; axis++)
-    outlook->hessian[STRETCH][STRETCH] +=
+    to_go->hessian[STRETCH][STRETCH] +=
         prices[AT_X + axis] * knot->seconds * slopes[SPEED_X + axis][STRETCH];
 }
 
-static void add_input_costs(const Solver *solver, const Knot *knot, Outlook *outlook) {
-  double price = solver->costing.aid_price * knot->seconds;
-  for (int i = STATE_COUNT + AID_X; i <= STATE_COUNT + AID_Y; i++) {
-    outlook->gradient[i] += price * knot->input[i - STATE_COUNT];
-    outlook->hessian[i][i] += price;
+static void add_input_costs(const Solver *solver, const Knot *knot, CostToGo *to_go) {
+  double price = solver->costing.virtual_price * knot->seconds;
+  for (int i = STATE_COUNT + VIRTUAL_X; i <= STATE_COUNT + VIRTUAL_Y; i++) {
+    to_go->gradient[i] += price * knot->input[i - STATE_COUNT];
+    to_go->hessian[i][i] += price;
   }
   enum { TURN = STATE_COUNT + NEXT_TILT, BURN = STATE_COUNT + NEXT_THROTTLE };
   double damping = solver->damping * knot->seconds;
-  outlook->hessian[TURN][TURN] += to_radians(to_radians(damping));
-  outlook->hessian[BURN][BURN] += damping;
+  to_go->hessian[TURN][TURN] += to_radians(to_radians(damping));
+  to_go->hessian[BURN][BURN] += damping;
 }
 
 /* Eliminates the inputs one by one, which leaves the outlook of the state under the best of them.
  * Gives the gain that is expected. */
-static double choose_inputs(const Task *task, Outlook *outlook, Knot *knot) {
+static double choose_inputs(const Task *task, CostToGo *to_go, Knot *knot) {
   double rules[INPUT_COUNT][VARIABLE_COUNT] = {{0}}, expected = 0;
   for (int input = INPUT_COUNT - 1; input >= 0; input--) {
     int pivot = STATE_COUNT + input;
-    double curvature = outlook->hessian[pivot][pivot], *rule = rules[input];
+    double curvature = to_go->hessian[pivot][pivot], *rule = rules[input];
     knot->change[input] = 0;
     if (!(curvature > 0) || (input == NEXT_THROTTLE && task->throttle_given))
       continue;
-    knot->change[input] = -outlook->gradient[pivot] / curvature;
-    expected -= knot->change[input] * outlook->gradient[pivot] / 2;
+    knot->change[input] = -to_go->gradient[pivot] / curvature;
+    expected -= knot->change[input] * to_go->gradient[pivot] / 2;
     for (int j = 0; j < pivot; j++)
-      rule[j] = -outlook->hessian[pivot][j] / curvature;
+      rule[j] = -to_go->hessian[pivot][j] / curvature;
     for (int i = 0; i < pivot; i++) {
-      double factor = outlook->hessian[pivot][i];
-      outlook->gradient[i] += factor * knot->change[input];
+      double factor = to_go->hessian[pivot][i];
+      to_go->gradient[i] += factor * knot->change[input];
 #pragma GCC unroll 12
       for (int j = 0; j < VARIABLE_COUNT; j++)
-        outlook->hessian[i][j] += factor * rules[input][j];
+        to_go->hessian[i][j] += factor * rules[input][j];
     }
   }
   for (int input = 0; input < INPUT_COUNT; input++) {
@@ -127,7 +126,7 @@ typedef struct Step {
 
 /* Leaves the changes and gains in the knots, and the plan's cost in the solver. */
 static Step find_step(Solver *solver, const Task *task, Plan *plan) {
-  Outlook outlook = {0};
+  CostToGo to_go = {0};
   Step step = {0};
   solver->cost = 0;
   for (int leg = plan->legs - 1; leg >= 0; leg--) {
@@ -137,20 +136,19 @@ static Step find_step(Solver *solver, const Task *task, Plan *plan) {
     double next[STATE_COUNT];
     solver->cost += lander_cost_of_leg(&solver->costing, plan, leg, &curve);
     for (int i = 0; i < STATE_COUNT; i++) {
-      curve.gradient[FAR_END + i] += outlook.gradient[i];
+      curve.gradient[FAR_END + i] += to_go.gradient[i];
       for (int j = 0; j < STATE_COUNT; j++)
-        curve.hessian[FAR_END + i][FAR_END + j] +=
-            (outlook.hessian[i][j] + outlook.hessian[j][i]) / 2;
+        curve.hessian[FAR_END + i][FAR_END + j] += (to_go.hessian[i][j] + to_go.hessian[j][i]) / 2;
     }
     lander_plan_fly_leg(task, knot, next, slopes);
-    pull_back(&curve, slopes, &outlook);
-    add_motion_curvature(knot, slopes, curve.gradient + FAR_END, &outlook);
-    add_input_costs(solver, knot, &outlook);
-    step.expected_gain += choose_inputs(task, &outlook, knot);
+    pull_back(&curve, slopes, &to_go);
+    add_motion_curvature(knot, slopes, curve.gradient + FAR_END, &to_go);
+    add_input_costs(solver, knot, &to_go);
+    step.expected_gain += choose_inputs(task, &to_go, knot);
   }
-  double slope = outlook.gradient[STRETCH], free_seconds = solver->costing.free_seconds;
+  double slope = to_go.gradient[STRETCH], free_seconds = solver->costing.free_seconds;
   if (free_seconds > 0 && slope != 0) {
-    double curvature = fabs(outlook.hessian[STRETCH][STRETCH]) + solver->damping * free_seconds;
+    double curvature = fabs(to_go.hessian[STRETCH][STRETCH]) + solver->damping * free_seconds;
     step.stretching = clamp(-slope / curvature, -MOST_STRETCHING, MOST_STRETCHING);
     step.expected_gain -= step.stretching * slope / 2;
   }
@@ -220,12 +218,14 @@ void lander_solver_harden(Solver *solver, Task *task, Plan *plan, double first, 
 }
 
 bool lander_solver_is_flyable(const Plan *plan, double softness) {
-  static const double LEAST_AID = 0.08, AID_A_SECOND = 0.15; /* the latter for a softness of 1 */
-  return lander_plan_aid(plan) < LEAST_AID + AID_A_SECOND * softness * lander_plan_seconds(plan);
+  static const double LEAST_VIRTUAL = 0.08,
+                      VIRTUAL_A_SECOND = 0.15; /* the latter for a softness of 1 */
+  return lander_plan_virtual_impulse(plan) <
+         LEAST_VIRTUAL + VIRTUAL_A_SECOND * softness * lander_plan_seconds(plan);
 }
 
-double lander_solver_verdict(const Solver *solver, const Plan *plan) {
+double lander_solver_score(const Solver *solver, const Plan *plan) {
   static const double UNFLYABLE_PRICE = 2000;
   bool flyable = lander_solver_is_flyable(plan, solver->costing.softness);
-  return solver->cost + (flyable ? 0 : UNFLYABLE_PRICE * lander_plan_aid(plan));
+  return solver->cost + (flyable ? 0 : UNFLYABLE_PRICE * lander_plan_virtual_impulse(plan));
 }

@@ -18,8 +18,8 @@ void lander_solver_improve(Solver *solver, Task *task, Plan *plan, double softne
 /* Solves at one softness after another, from `first` down to `last`. */
 void lander_solver_harden(Solver *solver, Task *task, Plan *plan, double first, double last);
 
-/* Whether a plan needs no more aid than a solution at this softness is always left with. */
+/* Whether a plan needs no more virtual force than is always left at this softness. */
 bool lander_solver_is_flyable(const Plan *plan, double softness);
 
-/* For choosing between plans: the cost of the one last worked on, with any real aid made dear. */
-double lander_solver_verdict(const Solver *solver, const Plan *plan);
+/* For choosing between plans: the cost of the one last worked on, and more if it is not flyable. */
+double lander_solver_score(const Solver *solver, const Plan *plan);

@@ -1,5 +1,6 @@
-/* The upper layer of `grid`: a plan graph over tiles, searched backwards from the goal. Its places
- * are the body's tile-aligned positions on floors and ladders, and each knows its next edge. */
+/* The upper layer of `grid`: a graph that is searched backwards from the goal. Its places are the
+ * body's tile-aligned positions on floors and ladders, joined by walks, climbs, falls, rides and
+ * jumps. A jump needs two clear boxes, one up to its apex and one down from it. */
 #pragma once
 
 #include "common/base/hash_map.h"

@@ -1,8 +1,14 @@
-/* `grid`: Yusuke Shinyama's two-layer planner. The plan graph says which edge comes next, and the
- * controller takes it. An edge that the controller cannot take is struck from the graph. */
+/* `grid`: a planner in two layers, after Yusuke Shinyama's planpathplat. The graph (graph.h) says
+ * which edge comes next on the way to the exit, the nearest coin, or the place where the target
+ * will land. The controller (controller.h) takes it. An edge that the controller cannot take is
+ * struck from the graph.
+ *
+ * Unlike Shinyama's, it finds the cheapest way, its boxes may skim over a hazard, and a jump may
+ * have a run-up or take a coin with the head alone. Like his, it never sprints, jumps twice, cuts a
+ * jump short or turns in the air. */
 #include "client/bots/platformer/bots.h"
 #include "client/bots/platformer/controller.h"
-#include "client/bots/platformer/pilot.h"
+#include "client/bots/platformer/executor.h"
 #include "client/runtime/draw.h"
 
 enum {
@@ -17,7 +23,7 @@ enum {
 };
 
 typedef struct Grid {
-  Pilot pilot;
+  Executor executor;
   PlanGraph graph;
   unsigned graph_version;
   bool searched; /* the graph leads to `goal` */
@@ -38,7 +44,7 @@ static Spot landing_place(const Level *level, int frame) {
 
 /* Coins are taken nearest first; one that has been chosen stays the goal until it is taken. */
 static Spot choose_goal(const Grid *grid, const Attempt *at) {
-  const Level *level = &grid->pilot.belief.level;
+  const Level *level = &grid->executor.belief.level;
   if (level->goal == GOAL_CATCH)
     return landing_place(level, at->frame);
   Spot goal = {-1, 0};
@@ -106,7 +112,7 @@ static bool aim_graph(Grid *grid, const Attempt *at, int *searches) {
 
 /* Adds edges to the route until frame `until`, and on to a place where it is safe to stop. */
 static void extend_route(Grid *grid, Attempt at, int until) {
-  const Level *level = &grid->pilot.belief.level;
+  const Level *level = &grid->executor.belief.level;
   int safe_count = platformer_can_wait(level, at, SAFE_STOP) ? 0 : -1;
   int searches = 0;
   while (!at.won && (at.frame < until || safe_count < grid->route.count) &&
@@ -130,15 +136,15 @@ static void extend_route(Grid *grid, Attempt at, int until) {
 
 /* An edge that has been started is finished, so a new plan starts where the old one ends, unless
  * that no longer goes as planned. */
-static Attempt starting_point(const Pilot *pilot) {
-  const Level *level = &pilot->belief.level;
-  Attempt at = platformer_pilot_outlook(pilot, 0);
+static Attempt starting_point(const Executor *executor) {
+  const Level *level = &executor->belief.level;
+  Attempt at = platformer_executor_outlook(executor, 0);
   Attempt end = at;
-  if (platformer_follow(level, &end, &pilot->schedule, route_end(&pilot->schedule)))
+  if (platformer_follow(level, &end, &executor->schedule, route_end(&executor->schedule)))
     at = end;
   end = at;
   for (int frame = 0; frame < LANDING_FRAMES && end.body.stance == STANCE_AIR; frame++)
-    if (!platformer_play_frame(level, &end, route_keys(&pilot->schedule, end.frame)))
+    if (!platformer_play_frame(level, &end, route_keys(&executor->schedule, end.frame)))
       return at;
   return end;
 }
@@ -146,14 +152,14 @@ static Attempt starting_point(const Pilot *pilot) {
 /* With no way left, edges that failed at another time or speed get another chance later. The
  * pauses grow, so that a level that is beyond this bot costs little. */
 static void pause_planning(Grid *grid, const Body *body) {
-  const Level *level = &grid->pilot.belief.level;
+  const Level *level = &grid->executor.belief.level;
   bool no_way = grid->searched;
   bool rides = body->stance == STANCE_GROUND && !platformer_on_floor(level, body->x, body->y);
   if (rides || level->goal == GOAL_CATCH)
     grid->pause = FIRST_PAUSE;
   else
     grid->pause = no_way ? 2 * grid->pause + FIRST_PAUSE : grid->pause + 1;
-  grid->resume_frame = grid->pilot.belief.now.frame + grid->pause;
+  grid->resume_frame = grid->executor.belief.now.frame + grid->pause;
   if (no_way && grid->graph.failed.count) {
     hash_map_clear(&grid->graph.failed);
     grid->searched = false;
@@ -161,11 +167,11 @@ static void pause_planning(Grid *grid, const Body *body) {
 }
 
 static void plan(Grid *grid, Link *link) {
-  Pilot *pilot = &grid->pilot;
-  const Belief *belief = &pilot->belief;
+  Executor *executor = &grid->executor;
+  const Belief *belief = &executor->belief;
   const Level *level = &belief->level;
-  int soon = belief->now.frame + 2 * pilot->lead + 2;
-  Attempt at = starting_point(pilot);
+  int soon = belief->now.frame + 2 * executor->lead + 2;
+  Attempt at = starting_point(executor);
   if (at.frame > soon)
     return;
   if (grid->graph_version != belief->physics_version) {
@@ -177,12 +183,12 @@ static void plan(Grid *grid, Link *link) {
   Body from = at.body;
   route_restart(&grid->route, at.frame);
   extend_route(grid, at,
-               soon + pilot->lead + (level->goal == GOAL_CATCH ? CHASE_FRAMES : PLAN_FRAMES));
+               soon + executor->lead + (level->goal == GOAL_CATCH ? CHASE_FRAMES : PLAN_FRAMES));
   if (!grid->route.count) {
     pause_planning(grid, &from);
     return;
   }
-  platformer_pilot_send(pilot, pilot->run, &grid->route, link);
+  platformer_executor_send(executor, executor->run, &grid->route, link);
   if (link->drawing)
     draw_edges(grid, &from, link);
 }
@@ -193,12 +199,12 @@ static void *create(void) {
 
 static bool receive(void *bot, Span message, Link *link, Error *error) {
   Grid *grid = bot;
-  PilotState state;
-  if (!platformer_pilot_receive(&grid->pilot, message, link, &state, error))
+  ExecutorState state;
+  if (!platformer_executor_receive(&grid->executor, message, link, &state, error))
     return false;
-  if (!grid->pilot.belief.running)
+  if (!grid->executor.belief.running)
     grid->pause = grid->resume_frame = 0;
-  if (state == PILOT_NEEDS_ROUTE && grid->pilot.belief.now.frame >= grid->resume_frame)
+  if (state == EXECUTOR_NEEDS_ROUTE && grid->executor.belief.now.frame >= grid->resume_frame)
     plan(grid, link);
   return true;
 }
@@ -206,7 +212,7 @@ static bool receive(void *bot, Span message, Link *link, Error *error) {
 static void destroy(void *bot) {
   Grid *grid = bot;
   platformer_graph_free(&grid->graph);
-  platformer_pilot_free(&grid->pilot);
+  platformer_executor_free(&grid->executor);
   free(grid->route.keys);
   free(grid);
 }

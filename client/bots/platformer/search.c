@@ -4,21 +4,21 @@
  * budgets of whole phases. */
 enum {
   PREPARATION_SLICE = 150000,
-  SWEEP_SLICE = 80000,
-  SCOUT_SLICE = 20000, /* its large tables make a frame dearer */
-  HASTY_SCOUT_WORK = 200000,
-  SCOUT_WORK = 3000000,
+  BEAM_SLICE = 80000,
+  GREEDY_SLICE = 20000, /* its large tables make a frame dearer */
+  HASTY_GREEDY_WORK = 200000,
+  GREEDY_WORK = 3000000,
   NARROW_WORK = 500000,
   WIDE_WORK = 8000000,
   CHASE_WORK = 3000000, /* more found no faster catch on 130 hard chases */
   PROVISIONAL_WORK = 1000000,
-  BOLD_WORK = 4000000,
+  NOVELTY_WORK = 4000000,
 };
 
 void platformer_search_stop(Search *search) {
   search->phase = PHASE_IDLE;
   platformer_scout_free(&search->scout);
-  platformer_sweep_free(&search->sweep);
+  platformer_beam_free(&search->beam);
 }
 
 /* A route that reaches a guessed top speed will show that the guess is wrong, and be replaced. */
@@ -32,36 +32,37 @@ static bool is_worthwhile(const Search *search, SearchPhase phase) {
   if (phase > search->last_phase || search->exact)
     return false;
   /* Being first in a place means little where the time or the coins in hand matter. */
-  if (phase == PHASE_BOLD &&
+  if (phase == PHASE_NOVELTY &&
       (search->problem.timed || search->problem.stop_count || is_provisional(search)))
     return false;
-  return phase == PHASE_SCOUT || search->best.count;
+  return phase == PHASE_GREEDY || search->best.count;
 }
 
-static int sweep_work(const Search *search) {
+static int beam_work(const Search *search) {
   if (search->phase != PHASE_WIDE)
-    return search->phase == PHASE_NARROW ? NARROW_WORK : BOLD_WORK;
+    return search->phase == PHASE_NARROW ? NARROW_WORK : NOVELTY_WORK;
   if (is_provisional(search))
     return PROVISIONAL_WORK;
-  /* The top speed has been corrected after a whole sweep before, and may be again. */
-  if (search->wary && search->swept_warily)
+  /* The top speed has been corrected after a whole wide search before, and may be again. */
+  if (search->wary && search->finished_wary_beam)
     return WIDE_WORK / 2;
   return search->problem.level->goal == GOAL_CATCH ? CHASE_WORK : WIDE_WORK;
 }
 
 static void enter(Search *search, SearchPhase phase) {
-  /* With a route in hand, only the order of the coins is left for a scout to find out. */
+  /* With a route in hand, only the order of the coins is left for this to find out. */
   bool hasty = search->hasty || (search->best.count && !search->problem.stop_count);
   search->phase = phase;
-  platformer_sweep_free(&search->sweep);
+  platformer_beam_free(&search->beam);
   if (!is_worthwhile(search, phase))
     platformer_search_stop(search);
-  else if (phase == PHASE_SCOUT)
-    platformer_scout_start(&search->scout, &search->problem, hasty ? HASTY_SCOUT_WORK : SCOUT_WORK);
+  else if (phase == PHASE_GREEDY)
+    platformer_scout_start(&search->scout, &search->problem,
+                           hasty ? HASTY_GREEDY_WORK : GREEDY_WORK);
   else
-    platformer_sweep_start(&search->sweep, &search->problem,
-                           phase == PHASE_BOLD ? SWEEP_NEWEST_FIRST : SWEEP_NEAREST_FIRST,
-                           route_end(&search->best), sweep_work(search));
+    platformer_beam_start(&search->beam, &search->problem,
+                          phase == PHASE_NOVELTY ? BEAM_NEWEST_FIRST : BEAM_NEAREST_FIRST,
+                          route_end(&search->best), beam_work(search));
 }
 
 void platformer_search_offer(Search *search, const Level *level, const Attempt *from,
@@ -99,16 +100,17 @@ void platformer_search_slice(Search *search) {
     if (search->phase == PHASE_IDLE)
       return;
   }
-  bool scouts = search->phase == PHASE_SCOUT;
-  SearchStatus status = scouts ? platformer_scout_work(&search->scout, SCOUT_SLICE, &search->found)
-                               : platformer_sweep_work(&search->sweep, SWEEP_SLICE, &search->found);
+  bool is_greedy = search->phase == PHASE_GREEDY;
+  SearchStatus status = is_greedy
+                            ? platformer_scout_work(&search->scout, GREEDY_SLICE, &search->found)
+                            : platformer_beam_work(&search->beam, BEAM_SLICE, &search->found);
   if (status == SEARCH_WORKING)
     return;
   if (status == SEARCH_FOUND && (!search->best.count || search->found.count < search->best.count))
     platformer_route_copy(&search->best, &search->found);
-  search->gave_up = scouts && status == SEARCH_FAILED && search->scout.open.count;
-  search->swept_warily |= search->phase == PHASE_WIDE && search->wary;
-  search->exact = !scouts && search->sweep.exact;
+  search->gave_up = is_greedy && status == SEARCH_FAILED && search->scout.open.count;
+  search->finished_wary_beam |= search->phase == PHASE_WIDE && search->wary;
+  search->exact = !is_greedy && search->beam.exact;
   enter(search, search->phase + 1);
 }
 

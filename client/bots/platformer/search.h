@@ -1,31 +1,39 @@
-/* The champion's search from one state: a scout for some route, then ever wider sweeps for a
- * faster one. It works in slices, so that the bot keeps up with its telemetry. */
+/* The champion's search from one state, in these phases:
+ *
+ *   Greedy     follows the distance estimates to some route, and puts off states like those tried
+ *   Narrow     a small beam search, which is quick enough to improve the rest of this run
+ *   Wide       a large one, for the next run. It does less while the top speed is a guess
+ *   Novelty    one that prefers new ground, and so finds jumps that the estimates rule out. It
+ *              runs only where nothing moves and no coin is left
+ *
+ * It works in short slices between messages. Effort is counted in frames of physics and never by
+ * the clock, so lockstep results repeat. The budgets are at the top of search.c. */
 #pragma once
 
-#include "client/bots/platformer/sweep.h"
+#include "client/bots/platformer/beam.h"
 #include "common/games/platformer/scout.h"
 
 typedef enum SearchPhase {
   PHASE_IDLE,
-  PHASE_SCOUT,
+  PHASE_GREEDY,
   PHASE_NARROW,
   PHASE_WIDE,
-  PHASE_BOLD
+  PHASE_NOVELTY
 } SearchPhase;
 
 /* {0} at first. */
 typedef struct Search {
   SearchPhase phase, last_phase;
-  bool hasty;        /* set by the caller: the scout gives up soon */
-  bool wary;         /* set by the caller, for the problem */
-  Route best;        /* empty until there is one */
-  bool exact;        /* no route is faster than `best` */
-  bool gave_up;      /* the scout ran out of work, not of states */
-  bool swept_warily; /* a wide sweep was finished while `wary`, in this search or an earlier one */
-  bool is_preparing; /* the problem, before the first phase */
+  bool hasty;              /* set by the caller: the greedy search gives up soon */
+  bool wary;               /* set by the caller, for the problem */
+  Route best;              /* empty until there is one */
+  bool exact;              /* no route is faster than `best` */
+  bool gave_up;            /* the greedy search ran out of work, not of states */
+  bool finished_wary_beam; /* a wide one, in this search or an earlier one */
+  bool is_preparing;       /* the problem, before the first phase */
   SearchProblem problem;
   Scout scout;
-  Sweep sweep;
+  Beam beam;
   Route found;
 } Search;
 
@@ -40,6 +48,6 @@ void platformer_search_offer(Search *search, const Level *level, const Attempt *
 /* Works for a few milliseconds. The phase is PHASE_IDLE once all is done. */
 void platformer_search_slice(Search *search);
 
-/* Gives up, and keeps only `best` and the problem's guides. */
+/* Gives up, and keeps only `best` and the problem's distance estimates. */
 void platformer_search_stop(Search *search);
 void platformer_search_free(Search *search);

@@ -1,7 +1,7 @@
 /* What a duel is worth: when its racer can expect to finish, with that blocker against it. */
 #pragma once
 
-#include "client/bots/rally/prospects.h"
+#include "client/bots/rally/estimates.h"
 
 /* Obstacles matter to the network within this many metres. */
 static const float HAZARD_RANGE = 12;
@@ -13,8 +13,8 @@ typedef struct Surroundings {
 } Surroundings;
 
 /* Boulders first, then craters. */
-LANES_INLINE void survey_hazards(const RaceScene *scene, const SceneRover *rover,
-                                 const RoverLanes *runner, float now_s, Surroundings kinds[2]) {
+LANES_INLINE void find_surroundings(const RaceScene *scene, const SceneRover *rover,
+                                    const RoverLanes *runner, float now_s, Surroundings kinds[2]) {
   for (int i = 0; i < 2; i++)
     kinds[i] = (Surroundings){lanes_of(0), lane_vec_of(0, 0)};
   float until_s = now_s + HAZARD_RANGE / scene->max_speed;
@@ -45,10 +45,10 @@ LANES_INLINE void duel_describe(Duel *duel, const RaceScene *scene, RoverLanes *
   const RoverLanes *racer = &runners[scene->leaders[team]];
   RoverLanes *blocker = &runners[scene->leaders[!team] ^ 1];
   FreeRun run = free_run(scene, racer, now_s);
-  Ambush ambush = choose_station(scene, blocker, rover, racer, run.finish_s, now_s);
+  StationChoice choice = choose_station(scene, blocker, rover, racer, run.finish_s, now_s);
   duel->finish_s = run.finish_s;
   Surroundings hazards[2];
-  survey_hazards(scene, rover, racer, now_s, hazards);
+  find_surroundings(scene, rover, racer, now_s, hazards);
 
   LaneVec to_beacon = lane_vec_sub(racer->beacon, racer->at);
   Lanes distance = lane_vec_length(to_beacon);
@@ -91,10 +91,10 @@ LANES_INLINE void duel_describe(Duel *duel, const RaceScene *scene, RoverLanes *
   *plain++ = lane_vec_dot(bearing, hazards[1].side);
   *plain++ = lanes_clamp((racer->frozen_s - now_s) * 0.5F, 0, 2);
   *plain++ = lanes_clamp((run.finish_s - now_s) * 0.05F, 0, 1);
-  *plain++ = lanes_clamp(ambush.due_s * 0.1F, 0, 2);
-  *plain++ = ambush.readiness;
+  *plain++ = lanes_clamp(choice.due_s * 0.1F, 0, 2);
+  *plain++ = choice.readiness;
   for (int i = 0; i < NETWORK_BEACONS; i++)
-    *plain++ = ambush.coming[i];
+    *plain++ = choice.coming[i];
 }
 
 /* A layer of rectified linear units, eight at a time so that their sums stay in registers. */
@@ -128,8 +128,7 @@ LANES_INLINE Lanes network_value(const Network *network, const Lanes inputs[NETW
   return value;
 }
 
-/* When `team` can expect to finish. If it is alone, this is the time of its rover of that number.
- */
+/* When `team` can expect to finish. With no opponent, `team` is the number of an own rover. */
 LANES_INLINE Lanes expected_finish(const RaceScene *scene, RoverLanes *runners, int team,
                                    float now_s) {
   if (scene->alone)

@@ -1,5 +1,9 @@
 /* A small neural network. From a description of a duel it gives the seconds that the racer can
- * expect to lose in the coming part of the race. */
+ * expect to lose in the coming part of the race.
+ *
+ * `make rally-network RACES=2000` lets the champion race itself, and fits the network to those
+ * races. The shipped weights come from a few generations of such fitting. Keep a copy of syrtis-bot
+ * first, and `syrtis compare` the two. */
 #pragma once
 
 /* The sided inputs come first, and change sign in a mirror. */

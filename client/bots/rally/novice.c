@@ -1,5 +1,5 @@
-/* Steers both rovers at their next beacons, at full throttle, and takes no notice of other rovers.
- */
+/* `novice` steers both rovers at their next beacons and round the nearest obstacle, and takes no
+ * notice of other rovers. */
 #include "client/bots/rally/novice.h"
 
 #include "common/base/alloc.h"

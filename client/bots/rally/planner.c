@@ -20,24 +20,24 @@ typedef struct Climb {
 } Climb;
 
 /* What each variation is worth, over all that the other team might do. */
-typedef struct Verdicts {
+typedef struct Scores {
   float duels_s[2][ROLLOUT_BATCH];
-  bool entangled[ROLLOUT_BATCH];
-} Verdicts;
+  bool duels_met[ROLLOUT_BATCH];
+} Scores;
 
 static void judge(const Climb *climb, const Variations *variations, Outcomes *outcomes,
-                  Verdicts *verdicts) {
+                  Scores *scores) {
   Rollout *rollout = rollout_fastest();
   const RoverPlan *plans[ROLLOUT_ROVERS];
   float sums[2][ROLLOUT_BATCH] = {0};
   float worsts[2][ROLLOUT_BATCH] = {0};
-  *verdicts = (Verdicts){0};
+  *scores = (Scores){0};
   for (int scenario = 0; scenario < climb->against_count; scenario++) {
     for (int i = 0; i < ROLLOUT_ROVERS; i++)
       plans[i] = &(i / 2 == climb->team ? climb->plan : &climb->against[scenario])->rovers[i % 2];
     rollout(climb->scene, plans, variations, outcomes);
     for (int lane = 0; lane < ROLLOUT_BATCH; lane++) {
-      verdicts->entangled[lane] |= outcomes->entangled[lane] > 0;
+      scores->duels_met[lane] |= outcomes->duels_met[lane] > 0;
       for (int i = 0; i < 2; i++) {
         float worth_s = outcomes->worth_s[i][lane];
         sums[i][lane] += worth_s;
@@ -49,23 +49,23 @@ static void judge(const Climb *climb, const Variations *variations, Outcomes *ou
     float worst =
         2 * climb->team + i == climb->scene->leaders[climb->team] ? RACER_CAUTION : BLOCKER_CAUTION;
     for (int lane = 0; lane < ROLLOUT_BATCH; lane++)
-      verdicts->duels_s[i][lane] =
+      scores->duels_s[i][lane] =
           sums[i][lane] * (1 - worst) / (float)climb->against_count + worsts[i][lane] * worst;
   }
 }
 
 /* Duels that do not meet are independent, so each rover can take its own best variation: one batch
  * then does the work of two. Otherwise a variation is taken for both rovers or for neither. */
-static void choose(const Verdicts *verdicts, int lanes[2]) {
-  const float *first = verdicts->duels_s[0];
-  const float *second = verdicts->duels_s[1];
+static void choose(const Scores *scores, int lanes[2]) {
+  const float *first = scores->duels_s[0];
+  const float *second = scores->duels_s[1];
   int apart[2] = {-1, -1};
   int together = 0;
   for (int lane = 0; lane < ROLLOUT_BATCH; lane++) {
     if (first[lane] + second[lane] > first[together] + second[together])
       together = lane;
-    for (int i = 0; i < 2 && !verdicts->entangled[lane]; i++)
-      if (apart[i] < 0 || verdicts->duels_s[i][lane] > verdicts->duels_s[i][apart[i]])
+    for (int i = 0; i < 2 && !scores->duels_met[lane]; i++)
+      if (apart[i] < 0 || scores->duels_s[i][lane] > scores->duels_s[i][apart[i]])
         apart[i] = lane;
   }
   bool separate =
@@ -81,10 +81,10 @@ static void climb_for(Climb *climb, int batches) {
     for (int i = 0; i < 2; i++)
       plan_vary(&climb->plan->rovers[i], climb->scene, climb->random, variations.patches[i]);
     Outcomes outcomes;
-    Verdicts verdicts;
-    judge(climb, &variations, &outcomes, &verdicts);
+    Scores scores;
+    judge(climb, &variations, &outcomes, &scores);
     int lanes[2];
-    choose(&verdicts, lanes);
+    choose(&scores, lanes);
     for (int i = 0; i < 2; i++) {
       plan_apply(&climb->plan->rovers[i], variations.patches[i], lanes[i]);
       climb->controls[i] =
@@ -93,8 +93,7 @@ static void climb_for(Climb *climb, int batches) {
   }
 }
 
-/* Makes a new scenario: the other team's answer to the plan as it now is. It replaces the oldest.
- */
+/* Replaces the oldest scenario by the other team's answer to the plan as it now is. */
 static void answer_as_rival(Planner *planner, const RaceScene *scene, int count) {
   planner->next_scenario = (planner->next_scenario + 1) % count;
   Climb rival = {.scene = scene,

@@ -1,4 +1,7 @@
-/* Searches for the next controls of both rovers. Start with {0} and a seeded `random`. */
+/* Searches for the next controls of both rovers, by hill climbing. It also searches for the other
+ * team's best answers to its plan, and prefers the plan that does best against the worst of them.
+ * It looks only about a second ahead: longer simulations played worse, because they rely on an
+ * opponent that does not answer. Start with {0} and a seeded `random`. */
 #pragma once
 
 #include "client/bots/rally/plan.h"

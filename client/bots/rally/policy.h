@@ -1,11 +1,13 @@
-/* How a rover drives where its plan says nothing. Policies answer what the other rovers do within
- * a rollout, so a plan is judged against an opponent that reacts. */
+/* How a rover drives where its plan says nothing. A racer follows the shortest route and swerves
+ * round the blocker. A blocker waits at the first beacon that it can reach in time, and charges.
+ * Policies answer what the other rovers do within a rollout, so a plan is judged against an
+ * opponent that reacts. */
 #pragma once
 
 #include "client/bots/rally/state.h"
 
-static const float CORNER_CUT =
-    0.75F; /* the share of a beacon's radius by which a racer aims off */
+/* The share of a beacon's radius by which a racer aims off. */
+static const float CORNER_CUT = 0.75F;
 static const float HAZARD_SIGHT_S = 1.4F, HAZARD_ROOM = 0.8F;
 static const float BLOCKER_SIGHT_S = 1.2F, BLOCKER_ROOM = 0.5F, EVASION = 0.45F;
 static const float CHARGE_S = 1.7F, CHARGE_DISTANCE = 5;

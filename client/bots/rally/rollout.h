@@ -1,5 +1,5 @@
-/* Plays plans for all four rovers a second or two ahead, a batch of variations at a time. Units are
- * metres, seconds and radians. Rovers 0 and 1 are the bot's own. */
+/* Plays plans for all four rovers a second or two ahead. Vector instructions play up to sixteen
+ * variations at once. Units are metres, seconds and radians. Rovers 0 and 1 are the bot's own. */
 #pragma once
 
 #include "client/bots/rally/route.h"
@@ -78,7 +78,7 @@ typedef struct Outcomes {
   /* For each rover of the varied team, what its duel is worth to that team, in seconds. A duel is
    * between one team's leader and the other's second. */
   float worth_s[2][ROLLOUT_BATCH];
-  float entangled[ROLLOUT_BATCH]; /* 1 if rovers of different duels collided, else 0 */
+  float duels_met[ROLLOUT_BATCH]; /* 1 if rovers of different duels collided, else 0 */
   /* The first controls of the bot's own rovers. */
   float steer[2][ROLLOUT_BATCH], pedal[2][ROLLOUT_BATCH];
 } Outcomes;

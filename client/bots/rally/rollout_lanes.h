@@ -77,7 +77,7 @@ typedef struct Simulation {
   RoverLanes runners[ROLLOUT_ROVERS];
   Lanes rates[ROLLOUT_ROVERS], pedals[ROLLOUT_ROVERS]; /* wanted for the coming step */
   Lanes overrides[2]; /* ticks for which each varied rover has overruled its policy */
-  LaneMask entangled;
+  LaneMask duels_met;
 } Simulation;
 
 LANES_INLINE void decide(Simulation *simulation, int tick, int ticks) {
@@ -139,7 +139,7 @@ LANES_INLINE void move(Simulation *simulation, float now_s, float step_s) {
     for (int j = i + 1; j < simulation->count; j++) {
       LaneMask hit = motion_collide(scene, &runners[i], &runners[j], now_s, step_s);
       if ((i ^ j) != (scene->leaders[0] ^ scene->leaders[1] ^ 1))
-        simulation->entangled |= hit;
+        simulation->duels_met |= hit;
     }
   }
   for (int i = 0; i < simulation->count; i++)
@@ -157,7 +157,7 @@ LANES_INLINE void report(const Simulation *simulation, const Lanes totals_s[2],
     store(outcomes->worth_s[i] + simulation->first,
           worth_s - simulation->overrides[i] * OVERRIDE_COST_S);
   }
-  store(outcomes->entangled + simulation->first, lanes_where(simulation->entangled, lanes_of(1)));
+  store(outcomes->duels_met + simulation->first, lanes_where(simulation->duels_met, lanes_of(1)));
 }
 
 LANES_INLINE void simulate(Simulation *simulation, Outcomes *outcomes) {
@@ -165,7 +165,7 @@ LANES_INLINE void simulate(Simulation *simulation, Outcomes *outcomes) {
   for (int i = 0; i < ROLLOUT_ROVERS; i++)
     runner_place(&simulation->runners[i], &scene->rovers[i]);
   simulation->overrides[0] = simulation->overrides[1] = lanes_of(0);
-  simulation->entangled = (LaneMask){0};
+  simulation->duels_met = (LaneMask){0};
   int judged = 0;
   Lanes totals_s[2] = {{0}};
   for (int tick = 0; tick < scene->ticks;) {

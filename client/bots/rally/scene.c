@@ -1,6 +1,6 @@
 #include "client/bots/rally/scene.h"
 
-#include "client/bots/rally/prospects.h"
+#include "client/bots/rally/estimates.h"
 #include "client/bots/rover/champion/handling.h"
 
 /* Longer races are judged as if they ended after this many more beacons. */

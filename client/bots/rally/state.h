@@ -1,8 +1,8 @@
-/* The state of a rollout: one imagined race in each lane. */
+/* The state of a rollout: one simulated race in each lane. */
 #pragma once
 
+#include "client/bots/lanes.h"
 #include "client/bots/rally/rollout.h"
-#include "client/bots/rover/champion/lanes.h"
 
 /* A vector that crosses a call goes through memory, which costs more than its arithmetic. */
 #define LANES_INLINE __attribute__((always_inline)) static inline

@@ -1,13 +1,14 @@
-/* How a chasing Martian is expected to move, in four lanes at once. */
+/* How a Martian is expected to move, in four lanes at once. The habits are modelled on the Martians
+ * of the two rule sets. */
 #pragma once
 
-#include "client/bots/rover/champion/lanes.h"
+#include "client/bots/lanes.h"
 
 /* What is known of all Martians, in radians. */
-typedef struct Agility {
+typedef struct MartianLimits {
   float max_speed, accel, brake, drag;
   float turn, hard_turn, rot_accel;
-} Agility;
+} MartianLimits;
 
 typedef enum Habit {
   HABIT_CRUISE,    /* carries on as it was */
@@ -26,14 +27,14 @@ typedef struct Chasers {
 } Chasers;
 
 /* The rover. */
-typedef struct Quarry {
+typedef struct Target {
   Lanes x, y, velocity_x, velocity_y;
-} Quarry;
+} Target;
 
 /* A Martian's controls. */
-typedef struct Wish {
+typedef struct ChaserControls {
   Lanes turn_rate, thrust;
-} Wish;
+} ChaserControls;
 
 /* A place, as a Martian sees it. */
 typedef struct Aim {
@@ -52,22 +53,23 @@ static inline ChaserPose chasers_pose(const Chasers *chasers, int lane) {
 }
 
 /* A change of the turn rate winds up in ticks, and so acts on the heading this much later. */
-static inline Lanes chasers_lag_s(const Agility *agility, Lanes change) {
+static inline Lanes chasers_lag_s(const MartianLimits *limits, Lanes change) {
   const float half_tick_s = 0.005F;
-  return lanes_positive(lanes_abs(change) * (0.5F / agility->rot_accel) - half_tick_s);
+  return lanes_positive(lanes_abs(change) * (0.5F / limits->rot_accel) - half_tick_s);
 }
 
-static inline void chasers_move(Chasers *chasers, const Agility *agility, Wish wish,
-                                float seconds) {
-  float most = agility->rot_accel * seconds;
-  Lanes change = lanes_clamp(wish.turn_rate - chasers->turn_rate, -most, most);
-  Lanes angle = (chasers->turn_rate + change) * seconds - change * chasers_lag_s(agility, change);
+static inline void chasers_move(Chasers *chasers, const MartianLimits *limits,
+                                ChaserControls controls, float seconds) {
+  float most = limits->rot_accel * seconds;
+  Lanes change = lanes_clamp(controls.turn_rate - chasers->turn_rate, -most, most);
+  Lanes angle = (chasers->turn_rate + change) * seconds - change * chasers_lag_s(limits, change);
   Lanes cosine = 1 - angle * angle / 2;
   Lanes sine = angle * (1 - angle * angle * (1.0F / 6));
   Lanes next_cosine = chasers->cosine * cosine - chasers->sine * sine;
   Lanes next_sine = chasers->cosine * sine + chasers->sine * cosine;
-  Lanes speed = lanes_positive(
-      chasers->speed + seconds * (wish.thrust - agility->drag * chasers->speed * chasers->speed));
+  Lanes speed =
+      lanes_positive(chasers->speed +
+                     seconds * (controls.thrust - limits->drag * chasers->speed * chasers->speed));
   Lanes half_way = (chasers->speed + speed) * (seconds / 4);
   *chasers = (Chasers){chasers->x + (chasers->cosine + next_cosine) * half_way,
                        chasers->y + (chasers->sine + next_sine) * half_way,
@@ -87,59 +89,59 @@ static inline Aim chasers_aim(const Chasers *chasers, Lanes x, Lanes y) {
                                       chasers->cosine * y - chasers->sine * x)};
 }
 
-/* It turns as fast as still lets it stop turning in time, and brakes where the turn is too tight.
- */
-static inline Wish chasers_steady_wish(const Chasers *chasers, const Agility *agility, Aim aim,
-                                       float seconds) {
+/* It turns as fast as it can without overshooting, and brakes where the turn is too tight. */
+static inline ChaserControls chasers_controls(const Chasers *chasers, const MartianLimits *limits,
+                                              Aim aim, float seconds) {
   Lanes left = aim.angle - chasers->turn_rate * seconds;
   Lanes size = lanes_abs(left);
-  Lanes squared = lanes_min(agility->rot_accel * size, size * size * (0.25F / seconds / seconds));
-  float soft_from = agility->turn / 4;
-  float hard_from = (agility->turn + agility->hard_turn) / 2;
-  Lanes rate = lanes_pick(squared > hard_from * hard_from, lanes_of(agility->hard_turn),
-                          lanes_where(squared > soft_from * soft_from, lanes_of(agility->turn)));
+  Lanes squared = lanes_min(limits->rot_accel * size, size * size * (0.25F / seconds / seconds));
+  float soft_from = limits->turn / 4;
+  float hard_from = (limits->turn + limits->hard_turn) / 2;
+  Lanes rate = lanes_pick(squared > hard_from * hard_from, lanes_of(limits->hard_turn),
+                          lanes_where(squared > soft_from * soft_from, lanes_of(limits->turn)));
   LaneMask tight = chasers->speed * (2 * lanes_abs(aim.angle) + (float)(M_PI / 180)) >
-                   agility->hard_turn * aim.distance;
-  return (Wish){lanes_signed(rate, left),
-                lanes_pick(tight, lanes_of(-agility->brake), lanes_of(agility->accel))};
+                   limits->hard_turn * aim.distance;
+  return (ChaserControls){lanes_signed(rate, left),
+                          lanes_pick(tight, lanes_of(-limits->brake), lanes_of(limits->accel))};
 }
 
 /* It steers by the angle alone, and slows down only for left turns. */
-static inline Wish chasers_rash_wish(const Chasers *chasers, const Agility *agility, Aim aim) {
+static inline ChaserControls chasers_controls_2008(const Chasers *chasers,
+                                                   const MartianLimits *limits, Aim aim) {
   const float rolling_share = 0.7F;
-  Lanes hard = lanes_of(agility->hard_turn);
-  Lanes soft = lanes_of(agility->turn);
+  Lanes hard = lanes_of(limits->hard_turn);
+  Lanes soft = lanes_of(limits->turn);
   Lanes need = chasers->speed * aim.angle;
   Lanes able = lanes_pick(aim.angle > hard, hard, soft) * aim.distance;
-  return (Wish){lanes_signed(lanes_pick(lanes_abs(aim.angle) > soft, hard, soft), aim.angle),
-                lanes_where(need <= rolling_share * able, lanes_of(agility->accel)) -
-                    lanes_where(need > able, lanes_of(agility->brake))};
+  return (ChaserControls){
+      lanes_signed(lanes_pick(lanes_abs(aim.angle) > soft, hard, soft), aim.angle),
+      lanes_where(need <= rolling_share * able, lanes_of(limits->accel)) -
+          lanes_where(need > able, lanes_of(limits->brake))};
 }
 
 /* Moves Martians of any habit but cruising from one `T` to the next, or for less. */
-static inline void chasers_chase(Chasers *chasers, const Agility *agility, Habit habit,
-                                 const Quarry *quarry, float seconds) {
+static inline void chasers_chase(Chasers *chasers, const MartianLimits *limits, Habit habit,
+                                 const Target *target, float seconds) {
   const float longest_lead_s = 4, thinking_s = 0.1F;
-  Lanes x = quarry->x - chasers->x;
-  Lanes y = quarry->y - chasers->y;
+  Lanes x = target->x - chasers->x;
+  Lanes y = target->y - chasers->y;
   if (habit == HABIT_CHARGE) {
-    chasers_move(chasers, agility, chasers_rash_wish(chasers, agility, chasers_aim(chasers, x, y)),
-                 seconds / 2);
-    x = quarry->x + quarry->velocity_x * (seconds / 2) - chasers->x;
-    y = quarry->y + quarry->velocity_y * (seconds / 2) - chasers->y;
-    chasers_move(chasers, agility, chasers_rash_wish(chasers, agility, chasers_aim(chasers, x, y)),
-                 seconds / 2);
+    chasers_move(chasers, limits,
+                 chasers_controls_2008(chasers, limits, chasers_aim(chasers, x, y)), seconds / 2);
+    x = target->x + target->velocity_x * (seconds / 2) - chasers->x;
+    y = target->y + target->velocity_y * (seconds / 2) - chasers->y;
+    chasers_move(chasers, limits,
+                 chasers_controls_2008(chasers, limits, chasers_aim(chasers, x, y)), seconds / 2);
     return;
   }
   if (habit == HABIT_INTERCEPT) {
     Lanes squared = x * x + y * y + 1e-6F;
-    Lanes pace = (chasers->speed + agility->max_speed) / 2 * lanes_sqrt(squared);
-    Lanes closing = pace - x * quarry->velocity_x - y * quarry->velocity_y;
+    Lanes pace = (chasers->speed + limits->max_speed) / 2 * lanes_sqrt(squared);
+    Lanes closing = pace - x * target->velocity_x - y * target->velocity_y;
     Lanes lead_s = lanes_min(squared / lanes_max(closing, pace / 2), lanes_of(longest_lead_s));
-    x += quarry->velocity_x * lead_s;
-    y += quarry->velocity_y * lead_s;
+    x += target->velocity_x * lead_s;
+    y += target->velocity_y * lead_s;
   }
-  chasers_move(chasers, agility,
-               chasers_steady_wish(chasers, agility, chasers_aim(chasers, x, y), thinking_s),
-               seconds);
+  chasers_move(chasers, limits,
+               chasers_controls(chasers, limits, chasers_aim(chasers, x, y), thinking_s), seconds);
 }

@@ -1,10 +1,9 @@
 /* The algebra of differential dynamic programming with limited controls. Going backwards through a
- * trajectory, each step's cost to the end is modelled to second order, and its best controls
- * follow.
- */
+ * trajectory, it models each step's cost to the end to second order, and finds the step's best
+ * controls. */
 #pragma once
 
-#include "client/bots/rover/champion/lanes.h"
+#include "client/bots/lanes.h"
 
 /* A step's variables: the state before it, and how fast its turn rate and its speed change. */
 enum { DDP_X, DDP_Y, DDP_HEADING, DDP_RATE, DDP_SPEED, DDP_STEER, DDP_THRUST, DDP_VARIABLES };

@@ -1,10 +1,10 @@
 #include "client/bots/rover/champion/dodge.h"
 
-enum { ROUND_SIZE = FLEET_BATCH * LANE_COUNT, ELITE_SIZE = 4 };
+enum { ROUND_SIZE = ROLLOUT_BATCH * LANE_COUNT, ELITE_SIZE = 4 };
 enum { SHORTEST_SPELL = 2, LONGEST_SPELL = 14, LONGEST_CHANGE = 6 };
 static const double BRAKING_CHANCE = 0.3;
 static const double FRESH_SHARE = 0.5; /* of the rounds; the rest vary the best so far */
-/* A heading this far off, in radians, makes the helm turn as hard as it can. */
+/* A heading this far off, in radians, makes the rover turn as hard as it can. */
 static const float FAR_HEADING = 1.5F;
 
 typedef struct Action {
@@ -48,7 +48,7 @@ static Manoeuvre vary(Manoeuvre manoeuvre, Random *random) {
   return manoeuvre;
 }
 
-static Moves moves_in(const Fleet *fleet, const Handling *handling, const Manoeuvre *four,
+static Moves moves_in(const Rollout *rollout, const Handling *handling, const Manoeuvre *four,
                       int step) {
   Moves moves;
   for (int lane = 0; lane < LANE_COUNT; lane++) {
@@ -56,22 +56,22 @@ static Moves moves_in(const Fleet *fleet, const Handling *handling, const Manoeu
     moves.heading[lane] = FAR_HEADING * (float)action.side;
     moves.speed[lane] = action.pedal > 0 ? FULL_SPEED : 0;
   }
-  moves.heading += handling_settled(handling, fleet->motion.heading, fleet->motion.turn_rate);
+  moves.heading += handling_settled(handling, rollout->motion.heading, rollout->motion.turn_rate);
   return moves;
 }
 
-static void try_round(Manoeuvre *round, const Course *course, const Pose *start) {
-  Fleet fleets[FLEET_BATCH];
-  Moves moves[FLEET_BATCH];
-  for (int i = 0; i < FLEET_BATCH; i++)
-    fleet_place(&fleets[i], course, start);
+static void try_round(Manoeuvre *round, const Problem *problem, const Pose *start) {
+  Rollout rollouts[ROLLOUT_BATCH];
+  Moves moves[ROLLOUT_BATCH];
+  for (int i = 0; i < ROLLOUT_BATCH; i++)
+    rollout_place(&rollouts[i], problem, start);
   for (int step = 0; step < FORECAST_STEPS; step++) {
-    for (int i = 0; i < FLEET_BATCH; i++)
-      moves[i] = moves_in(&fleets[i], &course->handling, &round[i * LANE_COUNT], step);
-    fleet_advance(fleets, moves, FLEET_BATCH, course, step);
+    for (int i = 0; i < ROLLOUT_BATCH; i++)
+      moves[i] = moves_in(&rollouts[i], &problem->handling, &round[i * LANE_COUNT], step);
+    rollout_advance(rollouts, moves, ROLLOUT_BATCH, problem, step);
   }
-  for (int i = 0; i < FLEET_BATCH; i++) {
-    Lanes values = fleet_value(&fleets[i], course, FORECAST_STEPS);
+  for (int i = 0; i < ROLLOUT_BATCH; i++) {
+    Lanes values = rollout_value(&rollouts[i], problem, FORECAST_STEPS);
     for (int lane = 0; lane < LANE_COUNT; lane++)
       round[i * LANE_COUNT + lane].value = values[lane];
   }
@@ -88,19 +88,19 @@ static void admit(Manoeuvre *elite, const Manoeuvre *manoeuvre) {
   elite[place] = *manoeuvre;
 }
 
-static void write_plan(Plan *plan, const Course *course, const Manoeuvre *manoeuvre) {
+static void write_plan(Plan *plan, const Problem *problem, const Manoeuvre *manoeuvre) {
   Manoeuvre four[LANE_COUNT] = {*manoeuvre, *manoeuvre, *manoeuvre, *manoeuvre};
-  Fleet fleet;
-  fleet_place(&fleet, course, plan->poses);
+  Rollout rollout;
+  rollout_place(&rollout, problem, plan->poses);
   for (int step = 0; step < FORECAST_STEPS; step++) {
-    Moves moves = moves_in(&fleet, &course->handling, four, step);
+    Moves moves = moves_in(&rollout, &problem->handling, four, step);
     plan->moves[step] = (Move){moves.heading[0], moves.speed[0]};
-    fleet_make_move(&fleet, plan, course, step);
+    rollout_make_move(&rollout, plan, problem, step);
   }
-  fleet_extend(plan, course, FORECAST_STEPS);
+  rollout_extend(plan, problem, FORECAST_STEPS);
 }
 
-void dodge_search(const Course *course, const Plan *known, int rounds, Random *random,
+void dodge_search(const Problem *problem, const Plan *known, int rounds, Random *random,
                   Plan *found) {
   Manoeuvre elite[ELITE_SIZE];
   for (int i = 0; i < ELITE_SIZE; i++)
@@ -109,10 +109,10 @@ void dodge_search(const Course *course, const Plan *known, int rounds, Random *r
     Manoeuvre round[ROUND_SIZE];
     for (int j = 0; j < ROUND_SIZE; j++)
       round[j] = i < FRESH_SHARE * rounds ? invent(random) : vary(elite[j % ELITE_SIZE], random);
-    try_round(round, course, known->poses);
+    try_round(round, problem, known->poses);
     for (int j = 0; j < ROUND_SIZE; j++)
       admit(elite, &round[j]);
   }
   *found = *known;
-  write_plan(found, course, elite);
+  write_plan(found, problem, elite);
 }

@@ -10,8 +10,8 @@ static const double FREE_ACCEL = 3;  /* half of how far its acceleration may cha
 static const double MOST_STRAY = 15; /* metres, of another plan from the present one */
 /* Belief in a habit falls with this power of its misfit, once that is above the usual noise. */
 static const double MISFIT_NOISE = 2, BELIEF_POWER = 3;
-/* Any Martian may start to chase, so a power lifts the smaller beliefs, and that one has a floor.
- */
+/* Any Martian may start to chase. So beliefs are raised to the power SUSPICION, which lifts the
+ * small ones, and the belief in chasing has a floor. */
 static const double SUSPICION = 0.6, LEAST_CHASING = 0.2, LEAST_CHASING_AGAIN = 0.5;
 /* One that has ignored the rover for this long is a wanderer, unless it may be guarding home. */
 enum { WANDERING_STEPS = 5 };
@@ -34,17 +34,17 @@ void forecast_clear(Forecast *forecast) {
   memset(forecast->threat_counts, 0, sizeof forecast->threat_counts);
 }
 
-static void advance(Chasers *chasers, const Scenario *scenario, const Agility *agility,
+static void advance(Chasers *chasers, const Scenario *scenario, const MartianLimits *limits,
                     const Pose *rover, float lag_s) {
-  Quarry quarry = {lanes_of(rover->x - lag_s * rover->cosine * rover->speed),
+  Target target = {lanes_of(rover->x - lag_s * rover->cosine * rover->speed),
                    lanes_of(rover->y - lag_s * rover->sine * rover->speed),
                    lanes_of(rover->cosine * rover->speed), lanes_of(rover->sine * rover->speed)};
-  martian_move(scenario->martian, scenario->habit, chasers, agility, &quarry, PLAN_STEP_S);
+  martian_move(scenario->martian, scenario->habit, chasers, limits, &target, PLAN_STEP_S);
 }
 
 /* How far from any forecast a Martian could get in `seconds`. */
-static double freedom(const Agility *agility, double speed, double seconds) {
-  double swerve = lesser(agility->rot_accel * seconds / 6, agility->hard_turn / 2);
+static double freedom(const MartianLimits *limits, double speed, double seconds) {
+  double swerve = lesser(limits->rot_accel * seconds / 6, limits->hard_turn / 2);
   return (speed * swerve + FREE_ACCEL) * seconds * seconds;
 }
 
@@ -54,14 +54,14 @@ static Zone zone_of(double core, double margin, double spread, double chance) {
                 (float)(chance * core / radius)};
 }
 
-static Hunter play_out(const Scenario *scenario, const Agility *agility, const Plan *plan) {
+static Hunter play_out(const Scenario *scenario, const MartianLimits *limits, const Plan *plan) {
   ChaserPose seen = martian_pose(scenario->martian);
   Chasers chasers = chasers_at(&seen);
   double seconds = scenario->unseen_s;
   int whole_steps = (int)(seconds / PLAN_STEP_S + 0.01);
   float lag_s = (float)seconds - (float)whole_steps * PLAN_STEP_S;
   for (int left = whole_steps; left > 0; left--)
-    advance(&chasers, scenario, agility, plan->poses, lag_s + (float)left * PLAN_STEP_S);
+    advance(&chasers, scenario, limits, plan->poses, lag_s + (float)left * PLAN_STEP_S);
   Hunter hunter = {chasers_pose(&chasers, 0), .habit = scenario->habit, .lag_s = lag_s};
   double expected = scenario->belief * exp(-seconds / EXPECTED_FADE_S);
   double possible =
@@ -71,20 +71,20 @@ static Hunter play_out(const Scenario *scenario, const Agility *agility, const P
     const Pose *rover = &plan->poses[step];
     ChaserPose from = chasers_pose(&chasers, 0);
     seconds += PLAN_STEP_S;
-    advance(&chasers, scenario, agility, rover, lag_s);
+    advance(&chasers, scenario, limits, rover, lag_s);
     float speed = chasers.speed[0];
     double core = scenario->catch_distance;
-    double range = freedom(agility, speed, seconds);
+    double range = freedom(limits, speed, seconds);
     expected *= exp(-PLAN_STEP_S / EXPECTED_FADE_S);
     possible *= exp(-PLAN_STEP_S / POSSIBLE_FADE_S);
-    Peril peril = {zone_of(core, EXPECTED_MARGIN, EXPECTED_FREEDOM * range, expected),
+    Zones zones = {zone_of(core, EXPECTED_MARGIN, EXPECTED_FREEDOM * range, expected),
                    zone_of(core, POSSIBLE_MARGIN, POSSIBLE_FREEDOM * range, possible)};
     float move_x = chasers.x[0] - from.x;
     float move_y = chasers.y[0] - from.y;
     hunter.threats[step] = (Threat){from.x + move_x * lag_s / PLAN_STEP_S,
-                                    from.y + move_y * lag_s / PLAN_STEP_S, move_x, move_y, peril};
+                                    from.y + move_y * lag_s / PLAN_STEP_S, move_x, move_y, zones};
     double gap =
-        vec_distance((Vec){from.x, from.y}, (Vec){rover->x, rover->y}) - peril.possible.radius;
+        vec_distance((Vec){from.x, from.y}, (Vec){rover->x, rover->y}) - zones.possible.radius;
     double stray = lesser((rover->speed / 2 + 3) * seconds * seconds, MOST_STRAY);
     hunter.near[step] = gap < stray + (rover->speed + speed) * PLAN_STEP_S;
     if (hunter.near[step]) {
@@ -143,7 +143,7 @@ static void weigh_habits(const Martian *martian, bool rules_2008, double beliefs
 
 void forecast_make(Forecast *forecast, const Martians *martians, bool rules_2008, Plan *plan,
                    int64_t start_ms) {
-  forecast->agility = martians->agility;
+  forecast->limits = martians->limits;
   for (const Martian *martian = martians->tracks; martian < martians->tracks + martians->count;
        martian++) {
     double beliefs[HABIT_COUNT] = {0};
@@ -155,7 +155,7 @@ void forecast_make(Forecast *forecast, const Martians *martians, bool rules_2008
           martian, habit, pow(beliefs[habit], SUSPICION),
           rules_2008 ? CATCH_DISTANCE_2008 : CATCH_DISTANCE,
           clamp((double)(start_ms - martian->seen_ms) / 1000, 0, LONGEST_CATCH_UP_S)};
-      Hunter hunter = play_out(&scenario, &forecast->agility, plan);
+      Hunter hunter = play_out(&scenario, &forecast->limits, plan);
       if (habit != HABIT_CRUISE && hunter.steps)
         add_hunter(forecast, &hunter);
       else

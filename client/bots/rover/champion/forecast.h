@@ -1,4 +1,8 @@
-/* Where Martians may be while the rover follows a plan. Each is forecast once for each habit. */
+/* Where Martians may be while the rover follows a plan. Each is forecast once for each habit
+ * (chase.h), and a habit is believed as far as it has foretold that Martian's moves.
+ *
+ * An early dodge only makes a chaser turn. So the most dangerous chasers are played out against
+ * every simulated rover, and the search finds the late swerve that they cannot follow. */
 #pragma once
 
 #include "client/bots/rover/champion/martians.h"
@@ -13,24 +17,22 @@ typedef struct Zone {
   float chance;    /* of being caught, in its core */
 } Zone;
 
-typedef struct Peril {
+typedef struct Zones {
   Zone expected; /* narrow and lasting: it does as forecast */
   Zone possible; /* wide and brief: it does something else, such as swerve round a boulder */
-} Peril;
+} Zones;
 
 /* A Martian's move during one step of the plan. */
 typedef struct Threat {
   float x, y, move_x, move_y;
-  Peril peril;
+  Zones zones;
 } Threat;
 
-/* One of the most dangerous chasers. An early dodge only makes it turn, so the search plays it out
- * against every imagined rover instead of trusting one forecast. */
+/* One of the most dangerous chasers, which is played out against every simulated rover. */
 typedef struct Hunter {
   ChaserPose start;
   Habit habit;
-  float lag_s; /* it is played out this much behind the plan, so that it decides when the real one
-                  does */
+  float lag_s;                    /* behind the plan, so that it decides when the real one does */
   Threat threats[FORECAST_STEPS]; /* if the rover keeps to its plan */
   bool near[FORECAST_STEPS];      /* the rover could be there */
   int steps;                      /* after which it is never near */
@@ -38,7 +40,7 @@ typedef struct Hunter {
 } Hunter;
 
 typedef struct Forecast {
-  Agility agility;
+  MartianLimits limits;
   Hunter hunters[HUNTER_LIMIT];
   int hunter_count;
   Threat threats[FORECAST_STEPS][MARTIAN_LIMIT * HABIT_COUNT]; /* of all the others */

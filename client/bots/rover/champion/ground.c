@@ -16,7 +16,7 @@ void ground_init(Ground *ground, Vec size, double max_speed) {
   ground->stride = greater(clamp(max_speed * ROVER_TELEMETRY_MS / 1000, LEAST_STRIDE, MOST_STRIDE),
                            ground->grid.cell / 2);
   ground->first_disc = NEW(uint32_t, grid_count(&ground->grid));
-  ground->doubts = NEW(float, grid_count(&ground->grid));
+  ground->detours = NEW(float, grid_count(&ground->grid));
   ground->seen = NEW(bool, grid_count(&ground->grid));
 }
 
@@ -24,7 +24,7 @@ void ground_free(Ground *ground) {
   free(ground->first_disc);
   free(ground->discs);
   free(ground->seen);
-  free(ground->doubts);
+  free(ground->detours);
 }
 
 double ground_contact_radius(const Ground *ground, const RoverObstacle *obstacle) {
@@ -37,7 +37,7 @@ double ground_contact_radius(const Ground *ground, const RoverObstacle *obstacle
 static void file_obstacle(Ground *ground, const RoverObstacle *obstacle) {
   const Grid *grid = &ground->grid;
   double radius = ground_contact_radius(ground, obstacle);
-  double reach = radius + ground->stride / 2 + GROUND_FEEL;
+  double reach = radius + ground->stride / 2 + GROUND_CLEARANCE_LIMIT;
   GridBox box = grid_around(grid, obstacle->centre, reach);
   for (int row = box.bottom; row <= box.top && ground->disc_count < DISC_LIMIT; row++) {
     for (int column = box.left; column <= box.right; column++) {
@@ -104,8 +104,8 @@ static double edge_clearance(const Ground *ground, Vec point) {
 }
 
 double ground_clearance(const Ground *ground, Vec from, Vec to) {
-  double least =
-      lesser(GROUND_FEEL, lesser(edge_clearance(ground, from), edge_clearance(ground, to)));
+  double least = lesser(GROUND_CLEARANCE_LIMIT,
+                        lesser(edge_clearance(ground, from), edge_clearance(ground, to)));
   Vec span = vec_sub(to, from);
   int pieces = 1 + (int)lesser(vec_length(span) / ground->stride, MOST_SIDE);
   for (int piece = 0; piece < pieces; piece++) {

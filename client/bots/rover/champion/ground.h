@@ -5,7 +5,7 @@
 #include "common/models/rover/obstacles.h"
 
 /* Clearances are exact up to this many metres, and are cut off there. */
-#define GROUND_FEEL 1.5F
+#define GROUND_CLEARANCE_LIMIT 1.5F
 
 /* Where the rover's centre must not go. */
 typedef struct Disc {
@@ -24,8 +24,8 @@ typedef struct Ground {
   size_t filed;       /* obstacles */
   bool slim_boulders; /* they are hit at the 2008 simulator's distance */
   bool *seen;
-  float *doubts; /* the detour to expect, in metres for each metre, while a cell is unseen */
-  bool has_doubts;
+  float *detours; /* the detour to expect, in metres for each metre, while a cell is unseen */
+  bool has_detours;
   double seen_area;
 } Ground;
 

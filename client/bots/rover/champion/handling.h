@@ -1,5 +1,5 @@
-/* How imagined rovers move during a step, in radians and floats. Their turn rate and speed can take
- * any value that the vehicle could reach, and `reply` finds the commands that come nearest. */
+/* How simulated rovers move during a step, in radians and floats. Their turn rate and speed can
+ * take any value that the vehicle could reach, and `reply` finds the commands that come nearest. */
 #pragma once
 
 #include "client/bots/rover/champion/plan.h"
@@ -77,7 +77,8 @@ static inline Lanes handling_settled(const Handling *handling, Lanes heading, La
 }
 
 /* The turn rate to end a step with, so that the turn would then settle at `heading`. */
-static inline Lanes handling_helm(const Handling *handling, const Motion *motion, Lanes heading) {
+static inline Lanes handling_rate_towards(const Handling *handling, const Motion *motion,
+                                          Lanes heading) {
   float change = handling->rot_accel * PLAN_STEP_S;
   Lanes left = heading - motion->heading - motion->turn_rate * handling->lag_s;
   Lanes rate = lanes_sqrt(change * change + 2 * handling->rot_accel * lanes_abs(left)) - change;
@@ -123,7 +124,7 @@ __attribute__((always_inline)) static inline Stride
 motion_step(Motion *motion, const Handling *handling, Moves moves, LaneMask halted) {
   return motion_glide(motion, handling,
                       range_clamp(handling_turn_rates(handling, motion->turn_rate),
-                                  handling_helm(handling, motion, moves.heading)),
+                                  handling_rate_towards(handling, motion, moves.heading)),
                       range_clamp(handling_speeds(handling, motion->speed), moves.speed),
                       lanes_of(PLAN_STEP_S), halted);
 }

@@ -1,7 +1,14 @@
-/* What imagined rovers meet during a step: home, craters, boulders, edges, Martians, the unseen. */
+/* What simulated rovers meet during a step, and its price in seconds:
+ *
+ *   Entering a crater           more than anything else
+ *   Passing close to one        rises steeply within a margin, which grows with the speed and
+ *                               with the jitter of the connection
+ *   A bounce                    the speed that it loses, and more, as its angle is hard to predict
+ *   Speed or turns, unseen      see blind_risk.h
+ *   Martians                    the chance of capture, times run_history_death_s() */
 #pragma once
 
-#include "client/bots/rover/champion/fleet.h"
+#include "client/bots/rover/champion/rollout.h"
 
 /* Of a point, given from the start of a segment, to that segment. */
 static inline Lanes hazards_distance_squared(Lanes x, Lanes y, Lanes move_x, Lanes move_y,
@@ -35,13 +42,13 @@ static inline LaneMask hazards_cells(const Ground *ground, const Stride *stride)
 /* The metres to keep from a crater. The rover's slip from its plan builds up over the first steps.
  * A late command adds the drift of a turn of so many radians, and of so many seconds of the present
  * turn. */
-static inline Lanes hazards_margin(const Course *course, const Motion *motion, int step) {
+static inline Lanes hazards_margin(const Problem *problem, const Motion *motion, int step) {
   const float least = 0.05F, first_slip_share = 0.3F, slip_share_per_step = 0.07F;
   const float drift_angle = 0.25F, drift_turn_s = 0.5F;
   float slip_s =
-      course->slip_s * (float)lesser(first_slip_share + slip_share_per_step * (float)step, 1);
+      problem->slip_s * (float)lesser(first_slip_share + slip_share_per_step * (float)step, 1);
   return least +
-         motion->speed * (slip_s + course->jitter_s *
+         motion->speed * (slip_s + problem->jitter_s *
                                        (drift_angle + drift_turn_s * lanes_abs(motion->turn_rate)));
 }
 
@@ -56,16 +63,16 @@ static inline Lanes hazards_edge_clearance(const Ground *ground, const Motion *m
 }
 
 /* Seconds for each metre of unseen ground. */
-static inline Lanes hazards_tolls(const Course *course, Lanes speed) {
-  Lanes places = lanes_clamp(speed * ((CAUTION_SPEEDS - 1) / course->handling.max_speed), 0,
-                             CAUTION_SPEEDS - 1);
-  Lanes tolls;
+static inline Lanes hazards_blind_costs(const Problem *problem, Lanes speed) {
+  Lanes places = lanes_clamp(speed * ((BLIND_RISK_SPEEDS - 1) / problem->handling.max_speed), 0,
+                             BLIND_RISK_SPEEDS - 1);
+  Lanes costs;
   for (int lane = 0; lane < LANE_COUNT; lane++) {
     int place = (int)places[lane];
-    const float *pair = &course->caution->tolls[place];
-    tolls[lane] = pair[0] + (places[lane] - (float)place) * (pair[1] - pair[0]);
+    const float *pair = &problem->risk->costs[place];
+    costs[lane] = pair[0] + (places[lane] - (float)place) * (pair[1] - pair[0]);
   }
-  return tolls;
+  return costs;
 }
 
 /* Arriving along a line that passes home's centre far off is a gamble. */
@@ -75,5 +82,5 @@ static inline Lanes hazards_grazing_s(Lanes miss) {
   return rim_s * grazing * grazing;
 }
 
-/* Charges, bounces or ends the rovers of a fleet that has just made the stride. */
-void hazards_meet(Fleet *fleet, const Stride *stride, const Course *course, int step);
+/* Charges, bounces or ends the rovers of a rollout that has just made the stride. */
+void hazards_meet(Rollout *rollout, const Stride *stride, const Problem *problem, int step);

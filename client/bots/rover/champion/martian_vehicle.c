@@ -63,7 +63,7 @@ static double limiting_rate(const RateTally *tally) {
   return commonest_rate(tally, bin - 2, bin);
 }
 
-static void learn_thrust(MartianVehicle *martian_vehicle, Gait before, Gait now) {
+static void learn_thrust(MartianVehicle *martian_vehicle, MeanMotion before, MeanMotion now) {
   /* Drag alone changes the acceleration by up to this much from one step to the next. */
   double drift = 2 * TELEMETRY_S * fabs(now.accel) * MOST_DRAG_RATE;
   if (fabs(now.accel - before.accel) > ACCEL_NOISE + drift || now.speed > MOST_SPEED)
@@ -73,7 +73,7 @@ static void learn_thrust(MartianVehicle *martian_vehicle, Gait before, Gait now)
                 now.accel, 1);
 }
 
-void martian_vehicle_learn(MartianVehicle *martian_vehicle, Gait before, Gait now) {
+void martian_vehicle_learn(MartianVehicle *martian_vehicle, MeanMotion before, MeanMotion now) {
   double change = fabs(now.turn_rate - before.turn_rate);
   if (change < RATE_NOISE)
     add_rate(&martian_vehicle->held, fabs(now.turn_rate + before.turn_rate) / 2);
@@ -85,7 +85,7 @@ void martian_vehicle_learn(MartianVehicle *martian_vehicle, Gait before, Gait no
   learn_thrust(martian_vehicle, before, now);
 }
 
-Agility martian_vehicle_agility(const MartianVehicle *martian_vehicle) {
+MartianLimits martian_vehicle_limits(const MartianVehicle *martian_vehicle) {
   ThrustFit fit = martian_vehicle->thrust;
   add_reading(&fit, 0, USUAL_ACCEL, GUESS_WEIGHT);
   add_reading(&fit, USUAL_TOP_SPEED, 0, GUESS_WEIGHT);
@@ -108,11 +108,11 @@ Agility martian_vehicle_agility(const MartianVehicle *martian_vehicle) {
                         martian_vehicle->fastest_turn);
     hard_turn = clamp(hard_turn, LEAST_HARD_TURN, MOST_HARD_TURN);
   }
-  return (Agility){.max_speed = (float)sqrt(accel / drag),
-                   .accel = (float)accel,
-                   .brake = (float)lesser(brake, MOST_ACCEL),
-                   .drag = (float)drag,
-                   .turn = (float)to_radians(turn ? turn : hard_turn * USUAL_TURN_SHARE),
-                   .hard_turn = (float)to_radians(hard_turn),
-                   .rot_accel = (float)to_radians(rot_accel)};
+  return (MartianLimits){.max_speed = (float)sqrt(accel / drag),
+                         .accel = (float)accel,
+                         .brake = (float)lesser(brake, MOST_ACCEL),
+                         .drag = (float)drag,
+                         .turn = (float)to_radians(turn ? turn : hard_turn * USUAL_TURN_SHARE),
+                         .hard_turn = (float)to_radians(hard_turn),
+                         .rot_accel = (float)to_radians(rot_accel)};
 }

@@ -6,9 +6,9 @@
 enum { MARTIAN_TURN_RATES = 256 };
 
 /* A Martian's mean motion from one `T` to the next, in metres and degrees. */
-typedef struct Gait {
+typedef struct MeanMotion {
   double speed, accel, turn_rate;
-} Gait;
+} MeanMotion;
 
 /* Sums for a straight line through accelerations (y) against squared speeds (x). */
 typedef struct ThrustFit {
@@ -26,8 +26,8 @@ typedef struct MartianVehicle {
   double fastest_turn;
 } MartianVehicle;
 
-/* Takes two gaits in a row of one Martian, with no bounce in either. */
-void martian_vehicle_learn(MartianVehicle *martian_vehicle, Gait before, Gait now);
+/* Takes two steps in a row of one Martian, with no bounce in either. */
+void martian_vehicle_learn(MartianVehicle *martian_vehicle, MeanMotion before, MeanMotion now);
 
 /* What has not shown yet is a guess. */
-Agility martian_vehicle_agility(const MartianVehicle *martian_vehicle);
+MartianLimits martian_vehicle_limits(const MartianVehicle *martian_vehicle);

@@ -35,29 +35,29 @@ ChaserPose martian_pose(const Martian *martian) {
                       (float)lesser(body->speed, MOST_SPEED)};
 }
 
-void martian_move(const Martian *martian, Habit habit, Chasers *chasers, const Agility *agility,
-                  const Quarry *quarry, float seconds) {
+void martian_move(const Martian *martian, Habit habit, Chasers *chasers,
+                  const MartianLimits *limits, const Target *target, float seconds) {
   if (habit != HABIT_CRUISE) {
-    chasers_chase(chasers, agility, habit, quarry, seconds);
+    chasers_chase(chasers, limits, habit, target, seconds);
     return;
   }
-  double thrust = martian->push + agility->drag * martian->body.speed * martian->body.speed;
-  Wish wish = {chasers->turn_rate * CRUISING_TURN_KEPT,
-               lanes_of((float)clamp(thrust, -agility->brake, agility->accel))};
-  chasers_move(chasers, agility, wish, seconds);
+  double thrust = martian->push + limits->drag * martian->body.speed * martian->body.speed;
+  ChaserControls controls = {chasers->turn_rate * CRUISING_TURN_KEPT,
+                             lanes_of((float)clamp(thrust, -limits->brake, limits->accel))};
+  chasers_move(chasers, limits, controls, seconds);
 }
 
-/* `gait` is what it has done since the track's body. */
-static void judge_habits(const Martians *martians, Martian *track, Gait gait) {
+/* `motion` is what it has done since the track's body. */
+static void judge_habits(const Martians *martians, Martian *track, MeanMotion motion) {
   ChaserPose from = martian_pose(track);
   double fits[HABIT_COUNT];
   for (Habit habit = 0; habit < HABIT_COUNT; habit++) {
     Chasers to = chasers_at(&from);
-    martian_move(track, habit, &to, &martians->agility, &martians->rover, (float)TELEMETRY_S);
+    martian_move(track, habit, &to, &martians->limits, &martians->rover, (float)TELEMETRY_S);
     double rate = to_degrees(from.cosine * to.sine[0] - from.sine * to.cosine[0]) / TELEMETRY_S;
     double accel = (to.speed[0] - from.speed) / TELEMETRY_S;
     double misfit = lesser(
-        fabs(gait.turn_rate - rate) + MISFIT_PER_ACCEL * fabs(gait.accel - accel), MOST_MISFIT);
+        fabs(motion.turn_rate - rate) + MISFIT_PER_ACCEL * fabs(motion.accel - accel), MOST_MISFIT);
     fits[habit] = DISTRACTED_CHANCE + exp(-misfit / USUAL_MISFIT);
     if (habit == HABIT_CRUISE)
       misfit += CRUISING_MISFIT;
@@ -77,17 +77,16 @@ static void judge_habits(const Martians *martians, Martian *track, Gait gait) {
 
 /* The turn rate at the end of a step that began at `first`, under the steering that explains its
  * mean best. If none does, the vehicle is not yet known, and a steady change is supposed. */
-static double last_rate(const Agility *agility, double first, double mean) {
-  double most = to_degrees(agility->rot_accel) * TELEMETRY_S;
-  double fastest = greater(to_degrees(agility->hard_turn), fabs(mean));
+static double last_rate(const MartianLimits *limits, double first, double mean) {
+  double most = to_degrees(limits->rot_accel) * TELEMETRY_S;
+  double fastest = greater(to_degrees(limits->hard_turn), fabs(mean));
   double last =
       clamp(mean + clamp(UNKNOWN_WINDING * (mean - first), -most / 2, most / 2), -fastest, fastest);
   double least = STEERING_TOLERANCE;
-  const float settings[] = {-agility->hard_turn, -agility->turn, 0, agility->turn,
-                            agility->hard_turn};
+  const float settings[] = {-limits->hard_turn, -limits->turn, 0, limits->turn, limits->hard_turn};
   for (size_t i = 0; i < COUNT_OF(settings); i++) {
     double change = clamp(to_degrees(settings[i]) - first, -most, most);
-    double lag_s = chasers_lag_s(agility, lanes_of((float)to_radians(change)))[0];
+    double lag_s = chasers_lag_s(limits, lanes_of((float)to_radians(change)))[0];
     double miss = mean - (first + change * (1 - lag_s / TELEMETRY_S));
     if (fabs(miss) < least) {
       least = fabs(miss);
@@ -107,16 +106,17 @@ static void learn_motion(Martians *martians, Martian *track, const RoverObject *
                 vec_distance(expected, now.position) < SMOOTH_MISS + SMOOTH_MISS_S * now.speed;
   track->sightings = smooth ? track->sightings + 1 : 1;
   if (smooth) {
-    Gait gait = {(now.speed + track->body.speed) / 2, (now.speed - track->body.speed) / TELEMETRY_S,
-                 wrap_degrees(now.heading - track->body.heading) / TELEMETRY_S};
-    now.turn_rate = gait.turn_rate;
+    MeanMotion motion = {(now.speed + track->body.speed) / 2,
+                         (now.speed - track->body.speed) / TELEMETRY_S,
+                         wrap_degrees(now.heading - track->body.heading) / TELEMETRY_S};
+    now.turn_rate = motion.turn_rate;
     if (track->sightings > 2) {
-      judge_habits(martians, track, gait);
-      martian_vehicle_learn(&martians->martian_vehicle, track->gait, gait);
-      now.turn_rate = last_rate(&martians->agility, track->body.turn_rate, gait.turn_rate);
+      judge_habits(martians, track, motion);
+      martian_vehicle_learn(&martians->martian_vehicle, track->motion, motion);
+      now.turn_rate = last_rate(&martians->limits, track->body.turn_rate, motion.turn_rate);
     }
-    track->push += (track->sightings > 2 ? PUSH_LEARNING_RATE : 1) * (gait.accel - track->push);
-    track->gait = gait;
+    track->push += (track->sightings > 2 ? PUSH_LEARNING_RATE : 1) * (motion.accel - track->push);
+    track->motion = motion;
   }
   track->body = now;
   track->seen_ms = time_ms;
@@ -161,7 +161,7 @@ static Martian *spare_track(Martians *martians, Vec rover, Vec newcomer) {
 }
 
 void martians_observe(Martians *martians, const RoverMessage *telemetry) {
-  martians->agility = martian_vehicle_agility(&martians->martian_vehicle);
+  martians->limits = martian_vehicle_limits(&martians->martian_vehicle);
   for (size_t i = 0; i < telemetry->object_count; i++) {
     const RoverObject *object = &telemetry->objects[i];
     if (object->kind != ROVER_MARTIAN)
@@ -181,6 +181,6 @@ void martians_observe(Martians *martians, const RoverMessage *telemetry) {
   }
   const RoverBody *rover = &telemetry->body;
   Vec velocity = vec_scale(rover->direction, rover->speed);
-  martians->rover = (Quarry){lanes_of((float)rover->position.x), lanes_of((float)rover->position.y),
+  martians->rover = (Target){lanes_of((float)rover->position.x), lanes_of((float)rover->position.y),
                              lanes_of((float)velocity.x), lanes_of((float)velocity.y)};
 }

@@ -1,4 +1,4 @@
-/* Follows Martians from `T` to `T`, and learns what each is up to. */
+/* Tracks Martians from `T` to `T`, and scores how well each habit foretells the moves of each. */
 #pragma once
 
 #include "client/bots/rover/champion/martian_vehicle.h"
@@ -9,7 +9,7 @@ enum { MARTIAN_LIMIT = 64 };
 typedef struct Martian {
   int64_t seen_ms;
   RoverBody body;
-  Gait gait;                   /* between the last two sightings */
+  MeanMotion motion;           /* between the last two sightings */
   double push;                 /* its acceleration as of late, drag included */
   int sightings;               /* in a row, without a bounce */
   double misfits[HABIT_COUNT]; /* how badly each habit has foretold its moves of late */
@@ -23,8 +23,8 @@ typedef struct Martians {
   Martian tracks[MARTIAN_LIMIT]; /* the nearest */
   int count;
   MartianVehicle martian_vehicle;
-  Agility agility; /* the breed's, once a `T` has been observed */
-  Quarry rover;    /* at the last `T` */
+  MartianLimits limits; /* of all Martians, once a `T` has been observed */
+  Target rover;         /* at the last `T` */
 } Martians;
 
 void martians_observe(Martians *martians, const RoverMessage *telemetry);
@@ -32,5 +32,5 @@ void martians_observe(Martians *martians, const RoverMessage *telemetry);
 ChaserPose martian_pose(const Martian *martian);
 
 /* Moves `chasers`, which stand for this Martian, as the habit would: for one step or less. */
-void martian_move(const Martian *martian, Habit habit, Chasers *chasers, const Agility *agility,
-                  const Quarry *quarry, float seconds);
+void martian_move(const Martian *martian, Habit habit, Chasers *chasers,
+                  const MartianLimits *limits, const Target *target, float seconds);

@@ -1,4 +1,4 @@
-/* What the champion means to do. In the search, angles are radians and are never wrapped. */
+/* A plan, as the champion's searches share it. Its angles are radians, and are never wrapped. */
 #pragma once
 
 #include "client/bots/rover/champion/chase.h"
@@ -15,7 +15,7 @@ typedef struct Move {
 
 #define FULL_SPEED 1e9F /* asks for full throttle, whatever the speed */
 
-/* Martians that are played out against each imagined rover. */
+/* Martians that are played out against each simulated rover. */
 enum { HUNTER_LIMIT = 12 };
 
 typedef struct Pose {

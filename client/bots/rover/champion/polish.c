@@ -1,6 +1,6 @@
 #include "client/bots/rover/champion/polish.h"
 
-enum { FLEETS = 2, VARIANTS = FLEETS * LANE_COUNT };
+enum { ROLLOUTS = 2, VARIANTS = ROLLOUTS * LANE_COUNT };
 /* Changes of heading, in radians. */
 static const double FINEST_CHANGE = 0.003, COARSEST_CHANGE = 0.4;
 /* Rounding alone must not make a change look better. */
@@ -78,7 +78,7 @@ static void change(Move *moves, const Plan *plan, int first, int steps, Random *
   }
 }
 
-static void try_changes(Plan *plan, const Course *course, Random *random) {
+static void try_changes(Plan *plan, const Problem *problem, Random *random) {
   int steps = 1;
   while (steps < plan->steps && !plan->poses[steps].ended)
     steps++;
@@ -89,25 +89,25 @@ static void try_changes(Plan *plan, const Course *course, Random *random) {
     memcpy(variants[i], plan->moves, (size_t)plan->steps * sizeof(Move));
     change(variants[i], plan, first, steps, random);
   }
-  Fleet fleets[FLEETS];
-  for (int i = 0; i < FLEETS; i++)
-    fleet_place(&fleets[i], course, &plan->poses[first]);
-  for (int step = first; step < plan->steps && lanes_any(~(fleets[0].ended & fleets[1].ended));
+  Rollout rollouts[ROLLOUTS];
+  for (int i = 0; i < ROLLOUTS; i++)
+    rollout_place(&rollouts[i], problem, &plan->poses[first]);
+  for (int step = first; step < plan->steps && lanes_any(~(rollouts[0].ended & rollouts[1].ended));
        step++) {
-    Moves moves[FLEETS];
-    for (int i = 0; i < FLEETS; i++) {
+    Moves moves[ROLLOUTS];
+    for (int i = 0; i < ROLLOUTS; i++) {
       Move(*four)[PLAN_STEP_LIMIT] = &variants[i * LANE_COUNT];
       moves[i].heading = (Lanes){four[0][step].heading, four[1][step].heading,
                                  four[2][step].heading, four[3][step].heading};
       moves[i].speed = (Lanes){four[0][step].speed, four[1][step].speed, four[2][step].speed,
                                four[3][step].speed};
     }
-    fleet_advance(fleets, moves, FLEETS, course, step);
+    rollout_advance(rollouts, moves, ROLLOUTS, problem, step);
   }
   int best = -1;
   float least = plan->value - LEAST_GAIN_S;
-  for (int i = 0; i < FLEETS; i++) {
-    Lanes values = fleet_value(&fleets[i], course, plan->steps);
+  for (int i = 0; i < ROLLOUTS; i++) {
+    Lanes values = rollout_value(&rollouts[i], problem, plan->steps);
     for (int lane = 0; lane < LANE_COUNT; lane++) {
       if (values[lane] < least) {
         least = values[lane];
@@ -118,10 +118,10 @@ static void try_changes(Plan *plan, const Course *course, Random *random) {
   if (best < 0)
     return;
   memcpy(plan->moves, variants[best], (size_t)plan->steps * sizeof(Move));
-  fleet_follow(plan, course, first);
+  rollout_follow(plan, problem, first);
 }
 
-void polish_plan(Plan *plan, const Course *course, int rounds, Random *random) {
+void polish_plan(Plan *plan, const Problem *problem, int rounds, Random *random) {
   for (int round = 0; round < rounds; round++)
-    try_changes(plan, course, random);
+    try_changes(plan, problem, random);
 }

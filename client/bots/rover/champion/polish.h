@@ -1,8 +1,9 @@
-/* Improves a plan by small random changes: this is what finds the last milliseconds. */
+/* Improves a plan by trying small random changes, and keeping those that help. Unlike refine.h it
+ * sees Martians and bounces. */
 #pragma once
 
-#include "client/bots/rover/champion/fleet.h"
+#include "client/bots/rover/champion/rollout.h"
 #include "common/base/random.h"
 
 /* Each round tries eight changes and keeps the best, if it helps. */
-void polish_plan(Plan *plan, const Course *course, int rounds, Random *random);
+void polish_plan(Plan *plan, const Problem *problem, int rounds, Random *random);

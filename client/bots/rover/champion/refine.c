@@ -3,8 +3,8 @@
 #include "client/bots/rover/champion/hazards.h"
 #include "client/bots/rover/champion/trajectory.h"
 
-/* The last rounds keep the plan's regular steps, and mend what sampling the elastic ones has bent.
- */
+/* The last rounds keep the plan's regular steps. They mend the errors that come from sampling steps
+ * of free duration at regular times. */
 enum { LEAST_REGULAR_ROUNDS = 3, ROUNDS_PER_REGULAR = 4 };
 static const float SHORTEST_STEP_S = 0.02F, LONGEST_STEP_S = 0.3F;
 /* Each lane tries a share of a round's changes. The one that does best scales the damping. */
@@ -42,7 +42,7 @@ static void find_limits(const Trajectory *trajectory, int step,
   Motion before = {.turn_rate = knot->motion.turn_rate[lane] + (Lanes){0, spans[0]},
                    .speed = knot->motion.speed[lane] + (Lanes){0, spans[1]}};
   Range ranges[DDP_CONTROLS];
-  control_ranges(&trajectory->course->handling, &before, lanes_of(knot->seconds[lane]), ranges);
+  control_ranges(&trajectory->problem->handling, &before, lanes_of(knot->seconds[lane]), ranges);
   for (int i = 0; i < DDP_CONTROLS; i++) {
     Range range = ranges[i];
     float now = knot->controls[i][lane];
@@ -53,7 +53,7 @@ static void find_limits(const Trajectory *trajectory, int step,
 }
 
 static void find_rules(const Trajectory *trajectory, float damping, StepRules *rules) {
-  const Handling *handling = &trajectory->course->handling;
+  const Handling *handling = &trajectory->problem->handling;
   float on_rate = damping * RATE_WEIGHT / (handling->hard_turn * handling->hard_turn);
   float on_steer = damping * STEER_WEIGHT / (handling->rot_accel * handling->rot_accel);
   float on_thrust = damping * THRUST_WEIGHT / (handling->accel * handling->accel);
@@ -80,7 +80,7 @@ static inline Lanes answer(const float *gains, const Lanes *off) {
 
 /* Fills `trials` by following the rules, and gives each lane's cost. */
 static Lanes try_rules(const Trajectory *trajectory, const StepRules *rules, Knot *trials) {
-  const Handling *handling = &trajectory->course->handling;
+  const Handling *handling = &trajectory->problem->handling;
   int lane = trajectory->lane;
   Lanes cost = {0};
   trials[trajectory->first] = trajectory->knots[trajectory->first];
@@ -117,7 +117,7 @@ static void read_plan(Trajectory *trajectory, const Plan *plan) {
   for (int step = trajectory->first; step < trajectory->end; step++) {
     Knot *knot = &trajectory->knots[step];
     knot[1].motion = knot->motion;
-    knot->stride = motion_step(&knot[1].motion, &trajectory->course->handling,
+    knot->stride = motion_step(&knot[1].motion, &trajectory->problem->handling,
                                moves_of(plan->moves[step]), (LaneMask){0});
     knot->seconds = lanes_of(PLAN_STEP_S);
     knot->controls[0] = (knot[1].motion.turn_rate - knot->motion.turn_rate) * (1 / PLAN_STEP_S);
@@ -127,7 +127,7 @@ static void read_plan(Trajectory *trajectory, const Plan *plan) {
 
 /* The move that leads from `speed` to where the trajectory is, `seconds` into a step. */
 static Move move_to(const Trajectory *trajectory, int step, float seconds, Lanes *speed) {
-  const Handling *handling = &trajectory->course->handling;
+  const Handling *handling = &trajectory->problem->handling;
   const Lanes *controls = trajectory->knots[step].controls;
   Motion aim = trajectory_motion(trajectory, step);
   motion_glide(&aim, handling, aim.turn_rate + controls[0][trajectory->lane] * seconds,
@@ -160,10 +160,10 @@ static void write_plan(const Trajectory *trajectory, Plan *plan) {
     plan->moves[step] = plan->moves[step - 1];
 }
 
-static void descend(Plan *plan, const Course *course, int first, int rounds, bool elastic) {
+static void descend(Plan *plan, const Problem *problem, int first, int rounds, bool elastic) {
   Knot knots[2][PLAN_STEP_LIMIT + 1];
   StepRules rules[PLAN_STEP_LIMIT];
-  Trajectory trajectory = {course, knots[0], .first = first, .end = plan->steps,
+  Trajectory trajectory = {problem, knots[0], .first = first, .end = plan->steps,
                            .elastic = elastic};
   float damping = FIRST_DAMPING;
   read_plan(&trajectory, plan);
@@ -187,12 +187,12 @@ static void descend(Plan *plan, const Course *course, int first, int rounds, boo
   write_plan(&trajectory, plan);
 }
 
-void refine_plan(Plan *plan, const Course *course, int first, int rounds) {
+void refine_plan(Plan *plan, const Problem *problem, int first, int rounds) {
   if (first >= plan->steps || plan->poses[first].ended)
     return;
   int regular = (int)greater(rounds / (double)ROUNDS_PER_REGULAR, LEAST_REGULAR_ROUNDS);
   if (rounds > regular)
-    descend(plan, course, first, rounds - regular, true);
-  descend(plan, course, first, regular, false);
-  fleet_follow(plan, course, first);
+    descend(plan, problem, first, rounds - regular, true);
+  descend(plan, problem, first, regular, false);
+  rollout_follow(plan, problem, first);
 }

@@ -1,9 +1,10 @@
-/* Makes a plan as fast as its route allows, or moves it off obstacles that it clips, by
- * differential dynamic programming. It knows nothing of Martians or bounces. */
+/* Finds the racing line on a plan's route. Differential dynamic programming moves all turns and
+ * braking points at once, until the plan brushes the obstacles. It also mends a plan that has
+ * drifted into one. It knows nothing of Martians or bounces. */
 #pragma once
 
-#include "client/bots/rover/champion/fleet.h"
+#include "client/bots/rover/champion/rollout.h"
 
 /* Changes the moves from `first` on, in at most `rounds`, and follows the plan. The result may be
  * worse, so refine a copy. */
-void refine_plan(Plan *plan, const Course *course, int first, int rounds);
+void refine_plan(Plan *plan, const Problem *problem, int first, int rounds);

@@ -1,4 +1,5 @@
-/* Turns the controls of a plan's first step into commands. */
+/* Turns the controls of a plan's first step into commands. A reply sets the controls for 50 ms,
+ * waits with empty commands, and sets them again. */
 #pragma once
 
 #include "client/bots/rover/champion/plan.h"

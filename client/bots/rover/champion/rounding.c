@@ -3,11 +3,8 @@
 #include "client/bots/rover/champion/hazards.h"
 #include "common/base/alloc.h"
 
-/* The nearest setting is not always safe: a plan that goes on at the vehicle's limit cannot make up
- * for a little too little. So the few nearest are each tried with this much of the plan. */
-enum { TRIED_STEPS = 20, TRIED_FLEETS = 2, TRIED_CHOICES = TRIED_FLEETS * LANE_COUNT };
-/* Prices of missing the plan. A wrong turn rate counts as the heading that it changes in a moment.
- */
+enum { TRIED_STEPS = 20, TRIED_ROLLOUTS = 2, TRIED_CHOICES = TRIED_ROLLOUTS * LANE_COUNT };
+/* Prices of missing the plan. A wrong turn rate counts as the heading lost in RATE_MISS_S. */
 static const double SECONDS_PER_RADIAN = 0.5, SECONDS_PER_SPEED = 0.1, RATE_MISS_S = 0.03;
 /* While the turn rate winds up, several settings do the same. The one nearest to the plan's turn
  * over these steps does the least harm if the next reply is late and the setting stays. */
@@ -51,8 +48,7 @@ static void predict(Choice *choice, const Handling *handling, const RoverVehicle
   choice->miss_s = SECONDS_PER_RADIAN * angle + SECONDS_PER_SPEED * fabs(body.speed - speed);
 }
 
-/* Keeps the choices in rising order of their miss. Of those that do the same, only the best stays.
- */
+/* Keeps the choices in rising order of their miss, and only the best of those that do the same. */
 static void add_choice(Choices *choices, Choice choice) {
   int place = 0;
   for (; place < choices->count; place++) {
@@ -74,8 +70,8 @@ static const Choice *choice_at(const Choices *choices, int index) {
 }
 
 /* Makes the first step of four choices. */
-static void start_fleet(Fleet *fleet, const Course *course, const Plan *plan,
-                        const Choices *choices, int first) {
+static void start_rollout(Rollout *rollout, const Problem *problem, const Plan *plan,
+                          const Choices *choices, int first) {
   Lanes turned, rates, speeds;
   for (int lane = 0; lane < LANE_COUNT; lane++) {
     const Choice *choice = choice_at(choices, first + lane);
@@ -83,64 +79,64 @@ static void start_fleet(Fleet *fleet, const Course *course, const Plan *plan,
     rates[lane] = choice->rate;
     speeds[lane] = choice->speed;
   }
-  fleet_place(fleet, course, plan->poses);
-  Motion *motion = &fleet->motion;
-  Stride stride =
-      motion_glide(motion, &course->handling, rates, speeds, lanes_of(PLAN_STEP_S), fleet->ended);
+  rollout_place(rollout, problem, plan->poses);
+  Motion *motion = &rollout->motion;
+  Stride stride = motion_glide(motion, &problem->handling, rates, speeds, lanes_of(PLAN_STEP_S),
+                               rollout->ended);
   Lanes rest = plan->poses->heading + turned - motion->heading;
   motion_turn(motion, rest);
   motion->heading += rest;
-  hazards_meet(fleet, &stride, course, 0);
+  hazards_meet(rollout, &stride, problem, 0);
 }
 
-static Choice best_choice(const Course *course, const Plan *plan, const Choices *choices) {
-  Fleet fleets[TRIED_FLEETS];
-  for (int i = 0; i < TRIED_FLEETS; i++)
-    start_fleet(&fleets[i], course, plan, choices, i * LANE_COUNT);
+static Choice best_choice(const Problem *problem, const Plan *plan, const Choices *choices) {
+  Rollout rollouts[TRIED_ROLLOUTS];
+  for (int i = 0; i < TRIED_ROLLOUTS; i++)
+    start_rollout(&rollouts[i], problem, plan, choices, i * LANE_COUNT);
   /* Stops short of home, where the cost takes in the time. */
   for (int step = 1; step < TRIED_STEPS && step + 2 <= plan->steps && !plan->poses[step + 2].ended;
        step++) {
-    Moves moves[TRIED_FLEETS] = {moves_of(plan->moves[step]), moves_of(plan->moves[step])};
-    fleet_advance(fleets, moves, TRIED_FLEETS, course, step);
+    Moves moves[TRIED_ROLLOUTS] = {moves_of(plan->moves[step]), moves_of(plan->moves[step])};
+    rollout_advance(rollouts, moves, TRIED_ROLLOUTS, problem, step);
   }
   int best = 0;
   double least = INFINITY;
   for (int i = 0; i < TRIED_CHOICES && i < choices->count; i++) {
-    double cost = fleets[i / LANE_COUNT].cost[i % LANE_COUNT] + choices->items[i].miss_s;
+    double cost = rollouts[i / LANE_COUNT].cost[i % LANE_COUNT] + choices->items[i].miss_s;
     best = cost < least ? i : best;
     least = lesser(least, cost);
   }
   return choices->items[plan->poses[2].ended ? 0 : best];
 }
 
-static Choices pedal_choices(const Course *course, const RoverVehicle *vehicle, const Plan *plan,
+static Choices pedal_choices(const Problem *problem, const RoverVehicle *vehicle, const Plan *plan,
                              Choice choice) {
   static const int8_t pairs[][PLAN_SLOTS] = {{1, 1}, {1, 0}, {0, 0}, {1, -1}, {0, -1}, {-1, -1}};
   Choices choices = {0};
   for (size_t i = 0; i < COUNT_OF(pairs); i++) {
     choice.slots[0].pedal = pairs[i][0];
     choice.slots[1].pedal = pairs[i][1];
-    predict(&choice, &course->handling, vehicle, plan);
+    predict(&choice, &problem->handling, vehicle, plan);
     add_choice(&choices, choice);
   }
   return choices;
 }
 
-void rounding_choose(const Course *course, const RoverVehicle *vehicle, const Plan *plan,
+void rounding_choose(const Problem *problem, const RoverVehicle *vehicle, const Plan *plan,
                      RoverControls slots[PLAN_SLOTS]) {
-  Choice choice = pedal_choices(course, vehicle, plan, (Choice){0}).items[0];
+  Choice choice = pedal_choices(problem, vehicle, plan, (Choice){0}).items[0];
   Choices choices = {0};
   for (int i = 0; i < STEER_COUNT * STEER_COUNT; i++) {
     choice.slots[0].steer = (int8_t)(STEER_HARD_RIGHT + i / STEER_COUNT);
     choice.slots[1].steer = (int8_t)(STEER_HARD_RIGHT + i % STEER_COUNT);
-    predict(&choice, &course->handling, vehicle, plan);
+    predict(&choice, &problem->handling, vehicle, plan);
     add_choice(&choices, choice);
   }
-  choice = best_choice(course, plan, &choices);
+  choice = best_choice(problem, plan, &choices);
   /* Full throttle needs no rounding. */
   if (plan->moves->speed < FULL_SPEED) {
-    choices = pedal_choices(course, vehicle, plan, choice);
-    choice = best_choice(course, plan, &choices);
+    choices = pedal_choices(problem, vehicle, plan, choice);
+    choice = best_choice(problem, plan, &choices);
   }
   memcpy(slots, choice.slots, sizeof choice.slots);
 }

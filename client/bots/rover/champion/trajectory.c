@@ -7,7 +7,7 @@
 static const float BARRIER_WEIGHT = 2e-4F, BARRIER_REACH = 1, BARRIER_KNEE = 0.042F;
 /* Below this speed steps keep their durations even if they are elastic, as a rover at rest must. */
 static const float CREEPING_SPEED = 2;
-static const float TOLL_SPAN = 0.5F, TOLL_REACH = 2; /* m/s */
+static const float BLIND_COST_SPAN = 0.5F, BLIND_COST_REACH = 2; /* m/s */
 
 typedef struct Barrier {
   Lanes cost, slope, curve;
@@ -34,33 +34,33 @@ Motion trajectory_motion(const Trajectory *trajectory, int step) {
 }
 
 void trajectory_review(Trajectory *trajectory) {
-  const Course *course = trajectory->course;
+  const Problem *problem = trajectory->problem;
   int lane = trajectory->lane;
   Vec place = {0};
   for (int step = trajectory->first; step < trajectory->end; step++) {
     const Knot *knot = &trajectory->knots[step];
-    trajectory->tolled[step] =
-        knot[1].motion.speed[lane] > course->caution->free_speed - TOLL_REACH &&
-        (course->revealing[step] ||
-         !course->ground->seen[hazards_cells(course->ground, &knot->stride)[lane]]);
+    trajectory->unseen_ahead[step] =
+        knot[1].motion.speed[lane] > problem->risk->free_speed - BLIND_COST_REACH &&
+        (problem->revealing[step] ||
+         !problem->ground->seen[hazards_cells(problem->ground, &knot->stride)[lane]]);
     place = (Vec){knot[1].motion.x[lane], knot[1].motion.y[lane]};
     if (vec_dot(place, place) < ROVER_HOME_RADIUS * ROVER_HOME_RADIUS) {
       trajectory->arrives = true;
       trajectory->end = step + 1;
     }
   }
-  trajectory->bearing = homing_bearing(course->homing, course->ground, place);
+  trajectory->bearing = distance_field_bearing(problem->distances, problem->ground, place);
 }
 
 Lanes trajectory_step_cost(const Trajectory *trajectory, const Knot *knot, int step) {
-  const Course *course = trajectory->course;
-  const Ground *ground = course->ground;
+  const Problem *problem = trajectory->problem;
+  const Ground *ground = problem->ground;
   const Stride *stride = &knot->stride;
   /* Counted from the usual duration, so that the sum stays small and exact. */
   Lanes cost = knot->seconds - PLAN_STEP_S;
-  if (trajectory->tolled[step])
-    cost += stride->length * hazards_tolls(course, knot[1].motion.speed);
-  Lanes margin = hazards_margin(course, &knot[1].motion, step);
+  if (trajectory->unseen_ahead[step])
+    cost += stride->length * hazards_blind_costs(problem, knot[1].motion.speed);
+  Lanes margin = hazards_margin(problem, &knot[1].motion, step);
   Lanes to_edge = hazards_edge_clearance(ground, &knot[1].motion) - margin;
   if (lanes_any(to_edge < BARRIER_REACH))
     cost += barrier_at(to_edge).cost;
@@ -90,7 +90,7 @@ Lanes trajectory_end_cost(const Trajectory *trajectory, const Motion *motion) {
            hazards_grazing_s(lanes_abs(motion->x * motion->sine - motion->y * motion->cosine));
   Bearing way = trajectory->bearing;
   Lanes distance = way.distance - way.x * (motion->x - end.x) - way.y * (motion->y - end.y);
-  return handling_time_home(&trajectory->course->handling, motion, distance, lanes_of(way.ahead_x),
+  return handling_time_home(&trajectory->problem->handling, motion, distance, lanes_of(way.ahead_x),
                             lanes_of(way.ahead_y));
 }
 
@@ -132,7 +132,7 @@ static inline Gradient place_along(const StepModel *motion, double share, Vec ax
 
 /* The derivatives of motion_glide(). */
 static void model_motion(const Trajectory *trajectory, int step, StepModel *motion) {
-  const Handling *handling = &trajectory->course->handling;
+  const Handling *handling = &trajectory->problem->handling;
   const Knot *knot = &trajectory->knots[step];
   const Stride *stride = &knot->stride;
   int lane = trajectory->lane;
@@ -179,10 +179,10 @@ static void add_barrier(Quadratic *model, const StepModel *motion, double share,
 
 static void add_obstacles(const Trajectory *trajectory, int step, const StepModel *motion,
                           Quadratic *model) {
-  const Ground *ground = trajectory->course->ground;
+  const Ground *ground = trajectory->problem->ground;
   Motion after = trajectory_motion(trajectory, step + 1);
   after.speed += (Lanes){0, 1};
-  Lanes margins = hazards_margin(trajectory->course, &after, step);
+  Lanes margins = hazards_margin(trajectory->problem, &after, step);
   Vec inward = ground->limit.x - fabsf(after.x[0]) < ground->limit.y - fabsf(after.y[0])
                    ? (Vec){-copysignf(1, after.x[0]), 0}
                    : (Vec){0, -copysignf(1, after.y[0])};
@@ -199,13 +199,14 @@ static void add_obstacles(const Trajectory *trajectory, int step, const StepMode
   }
 }
 
-static void add_toll(const Trajectory *trajectory, int step, const StepModel *motion,
-                     Quadratic *model) {
+static void add_blind_cost(const Trajectory *trajectory, int step, const StepModel *motion,
+                           Quadratic *model) {
   float speed = trajectory->knots[step + 1].motion.speed[trajectory->lane];
-  Lanes tolls = hazards_tolls(trajectory->course, speed + TOLL_SPAN * (Lanes){-1, 0, 1});
-  gradient_add(&model->slope, tolls[1], &motion->stretch);
-  ddp_add_cost(model, &motion->next[DDP_SPEED], motion->length * slope_of(tolls, TOLL_SPAN),
-               motion->length * curve_of(tolls, TOLL_SPAN));
+  Lanes costs =
+      hazards_blind_costs(trajectory->problem, speed + BLIND_COST_SPAN * (Lanes){-1, 0, 1});
+  gradient_add(&model->slope, costs[1], &motion->stretch);
+  ddp_add_cost(model, &motion->next[DDP_SPEED], motion->length * slope_of(costs, BLIND_COST_SPAN),
+               motion->length * curve_of(costs, BLIND_COST_SPAN));
 }
 
 void trajectory_step_model(const Trajectory *trajectory, int step, const Quadratic *later,
@@ -219,6 +220,6 @@ void trajectory_step_model(const Trajectory *trajectory, int step, const Quadrat
   ddp_add_cost(model, &motion->angle, 0, pull * motion->length);
   model->curves[DDP_SPEED].by[DDP_SPEED] -= 2 * pull * motion->seconds.by[DDP_SPEED];
   add_obstacles(trajectory, step, motion, model);
-  if (trajectory->tolled[step])
-    add_toll(trajectory, step, motion, model);
+  if (trajectory->unseen_ahead[step])
+    add_blind_cost(trajectory, step, motion, model);
 }

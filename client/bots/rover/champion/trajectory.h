@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/bots/rover/champion/ddp.h"
-#include "client/bots/rover/champion/fleet.h"
+#include "client/bots/rover/champion/rollout.h"
 
 /* A step of four trajectories. */
 typedef struct Knot {
@@ -13,7 +13,7 @@ typedef struct Knot {
 
 /* One lane of `knots`, from `first` to `end`. */
 typedef struct Trajectory {
-  const Course *course;
+  const Problem *problem;
   Knot *knots;
   int lane, first, end;
   /* Its steps keep their places and change their durations. Otherwise a gain of time would shift
@@ -21,7 +21,7 @@ typedef struct Trajectory {
   bool elastic;
   /* What trajectory_review() has found: */
   bool arrives;
-  bool tolled[PLAN_STEP_LIMIT];
+  bool unseen_ahead[PLAN_STEP_LIMIT];
   Bearing bearing; /* at the end */
 } Trajectory;
 

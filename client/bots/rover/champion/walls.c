@@ -1,8 +1,8 @@
 #include "client/bots/rover/champion/walls.h"
 
 static const double SHORTEST_WALL = 25, LONGEST_WALL = 250;
-/* A wall's course is read from this much of its end, in metres and in radii of its last disc. */
-static const double COURSE_METRES = 12, COURSE_RADII = 4;
+/* A wall's direction is read from this much of its end, in metres and in radii of its last disc. */
+static const double DIRECTION_METRES = 12, DIRECTION_RADII = 4;
 static const double LEAST_ALIGNMENT = 0.9, MOST_CURVATURE = 0.08;
 /* In its own lengths: how far a wall is as likely as not to go on, and how far it is followed. */
 static const double EVEN_ODDS_LENGTHS = 2, MOST_EXTENSION = 1.5;
@@ -18,17 +18,17 @@ typedef struct WallEnd {
 } WallEnd;
 
 /* False unless the discs near this one lie along one arc that ends with it. */
-static bool find_end(const RoverObstacles *obstacles, Caution *caution, size_t index,
-                     WallEnd *end) {
+static bool find_end(const RoverObstacles *obstacles, BlindRisk *risk, size_t index, WallEnd *end) {
   const RoverObstacle *last = &obstacles->items[index];
-  const Clump *wall = caution_clump(caution, index);
-  double reach = COURSE_METRES + COURSE_RADII * last->radius;
+  const Cluster *wall = blind_risk_cluster(risk, index);
+  double reach = DIRECTION_METRES + DIRECTION_RADII * last->radius;
   Vec ways[2] = {0}; /* sums over the nearer and the farther half */
   double distances[2] = {0};
   double counts[2] = {0};
   for (size_t i = 0; i < obstacles->count; i++) {
     Vec offset = vec_sub(last->centre, obstacles->items[i].centre);
-    if (i == index || vec_dot(offset, offset) > reach * reach || caution_clump(caution, i) != wall)
+    if (i == index || vec_dot(offset, offset) > reach * reach ||
+        blind_risk_cluster(risk, i) != wall)
       continue;
     if (vec_dot(offset, ways[0]) < 0)
       return false;
@@ -53,14 +53,14 @@ static bool find_end(const RoverObstacles *obstacles, Caution *caution, size_t i
   return true;
 }
 
-static void raise_doubts(Ground *ground, Vec centre, double radius, double doubt) {
+static void raise_detours(Ground *ground, Vec centre, double radius, double detour) {
   const Grid *grid = &ground->grid;
   GridBox box = grid_around(grid, centre, radius);
   for (int row = box.bottom; row <= box.top; row++) {
     for (int column = box.left; column <= box.right; column++) {
       int cell = row * grid->side + column;
       if (!ground->seen[cell] && vec_distance(grid_centre(grid, column, row), centre) < radius)
-        ground->doubts[cell] = (float)greater(ground->doubts[cell], doubt);
+        ground->detours[cell] = (float)greater(ground->detours[cell], detour);
     }
   }
 }
@@ -82,23 +82,23 @@ static bool extend(Ground *ground, WallEnd end) {
       break;
     double chance = end.length / (end.length + onward / EVEN_ODDS_LENGTHS);
     double half_width = greater(end.thickness, step) + SPREAD * onward;
-    raise_doubts(ground, end.place, half_width,
-                 chance * DETOUR_LENGTHS * end.length / (2 * half_width));
+    raise_detours(ground, end.place, half_width,
+                  chance * DETOUR_LENGTHS * end.length / (2 * half_width));
     raised |= !seen;
   }
   return raised;
 }
 
-bool walls_extend(Ground *ground, const RoverObstacles *obstacles, Caution *caution) {
+bool walls_extend(Ground *ground, const RoverObstacles *obstacles, BlindRisk *risk) {
   bool raised = false;
   size_t comparisons = 0;
   for (size_t i = 0; i < obstacles->count && comparisons < MOST_COMPARISONS; i++) {
-    const Clump *clump = caution_clump(caution, i);
+    const Cluster *cluster = blind_risk_cluster(risk, i);
     WallEnd end;
-    if (vec_distance(clump->low, clump->high) < SHORTEST_WALL)
+    if (vec_distance(cluster->low, cluster->high) < SHORTEST_WALL)
       continue;
     comparisons += obstacles->count;
-    raised |= find_end(obstacles, caution, i, &end) && extend(ground, end);
+    raised |= find_end(obstacles, risk, i, &end) && extend(ground, end);
   }
   return raised;
 }

@@ -2,8 +2,8 @@
  * straight or curved, and the farther the longer it is already. */
 #pragma once
 
-#include "client/bots/rover/champion/caution.h"
+#include "client/bots/rover/champion/blind_risk.h"
 #include "client/bots/rover/champion/ground.h"
 
-/* Raises the ground's `doubts` where walls may go on. False if none may. */
-bool walls_extend(Ground *ground, const RoverObstacles *obstacles, Caution *caution);
+/* Raises the ground's `detours` where walls may go on. False if none may. */
+bool walls_extend(Ground *ground, const RoverObstacles *obstacles, BlindRisk *risk);
