@@ -16,6 +16,7 @@ typedef enum JobMessage {
   MESSAGE_TRANSCRIPT_OPEN,
   MESSAGE_TRANSCRIPT_LINES,
   MESSAGE_TRANSCRIPT_CLOSE,
+  MESSAGE_RECORDING, /* its path, so that it can be deleted if the worker dies */
   MESSAGE_RECORDING_FAILURE,
   MESSAGE_RESULT,
   MESSAGE_FAILURE, /* of the arena */

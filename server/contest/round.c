@@ -91,14 +91,21 @@ static bool lost_a_bot(const JobResult *result) {
   return false;
 }
 
-static void settle(Round *round, const JobResult *result, bool stored) {
-  Play *play = result->job.tag;
+static void end_play(Round *round, Play *play, bool used_attempt) {
   for (int seat = 0; seat < SEAT_LIMIT && play->booking.teams[seat]; seat++)
     play->booking.teams[seat]->connections--;
-  schedule_settle(&round->schedule, &play->booking, stored && !result->delayed);
-  round->listener(round->context, result, stored);
+  schedule_settle(&round->schedule, &play->booking, used_attempt);
   TAILQ_REMOVE(&round->started, play, link);
   free(play);
+}
+
+static void settle(Round *round, const JobResult *result, bool stored) {
+  end_play(round, result->job.tag, stored && !result->delayed);
+  round->listener(round->context, result, stored);
+}
+
+static void on_lost(void *context, const Job *job) {
+  end_play(context, job->tag, false);
 }
 
 static void on_stored(void *context, const JobResult *result) {
@@ -301,8 +308,11 @@ static void take_pulse(void *context) {
 
 Round *round_create(EventLoop *loop, const RoundPlan *plan, JobOutputs outputs,
                     RoundListener *listener, void *context) {
-  static const Policy policy = {
-      .next = next_job, .on_result = on_result, .waits = true, .keeps_maps = true};
+  static const Policy policy = {.next = next_job,
+                                .on_result = on_result,
+                                .on_lost = on_lost,
+                                .waits = true,
+                                .keeps_maps = true};
   Round *round = NEW(Round, 1);
   *round = (Round){.loop = loop,
                    .plan = plan,

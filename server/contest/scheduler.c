@@ -3,15 +3,17 @@
 #include "common/base/alloc.h"
 #include "server/contest/job_packets.h"
 #include "server/contest/worker.h"
+#include "server/support/file.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 /* A worker forks for each bot, which is slower the more memory it has. */
 enum { MAPS_KEPT = 4 };
-
-#define WORKER_LOST "a worker process was killed, or crashed"
+/* A worker is replaced until it has been lost this often without finishing a trial in between. */
+enum { LOSS_LIMIT = 5 };
 
 /* A place in a worker's list of maps. */
 typedef struct MapPlace {
@@ -22,9 +24,9 @@ typedef struct MapPlace {
 
 typedef struct Worker {
   Scheduler *scheduler;
-  uv_process_t process;
-  Channel *channel; /* NULL before it is started, and once it has ended */
+  Channel *channel; /* NULL while it has no process */
   size_t running;
+  int losses; /* since its last result */
   MapPlace *maps;
   size_t map_count, map_capacity;
 } Worker;
@@ -34,9 +36,11 @@ typedef struct Ticket {
   JobResult result; /* first, so that a result leads back to its ticket */
   size_t id;
   Worker *worker;
-  size_t map_place;
+  size_t map_place; /* from 1; 0 while it uses none */
+  Destination destination;
+  Text recording;   /* the path of the one that is being written */
   void *transcript; /* the viewer's stream, while that is open */
-  Text message;     /* which the result points into */
+  Text message;     /* which the result points into; empty until then */
 } Ticket;
 
 struct Scheduler {
@@ -54,7 +58,7 @@ struct Scheduler {
   uint64_t started;
   Alarm refill;
   bool in_run, stopped, failed;
-  bool crashed; /* a worker did, perhaps only as it ended */
+  bool unclean_exit; /* of a worker, as after a sanitizer's report */
   Error failure;
 };
 
@@ -79,20 +83,31 @@ static void close_transcript(Scheduler *scheduler, Ticket *ticket) {
   ticket->transcript = NULL;
 }
 
+static void leave_map(Ticket *ticket) {
+  if (ticket->map_place)
+    ticket->worker->maps[ticket->map_place - 1].users--;
+  ticket->map_place = 0;
+}
+
 static void free_ticket(Scheduler *scheduler, Ticket *ticket) {
   close_transcript(scheduler, ticket);
   scheduler->tickets[ticket->id] = NULL;
-  ticket->worker->maps[ticket->map_place].users--;
+  leave_map(ticket);
   for (int seat = 0; seat < SEAT_LIMIT; seat++)
     free(ticket->result.seats[seat].runs);
+  text_free(&ticket->recording);
   text_free(&ticket->message);
   free(ticket);
+}
+
+static bool has_connections(const Job *job) {
+  return job->connections[0] || job->connections[1];
 }
 
 void scheduler_release(Scheduler *scheduler, JobResult *result) {
   Ticket *ticket = (Ticket *)result;
   Channel *channel = ticket->worker->channel;
-  if (channel && (result->job.connections[0] || result->job.connections[1])) {
+  if (channel && has_connections(&result->job)) {
     job_message_begin(channel, MESSAGE_RELEASE, ticket->id);
     channel_send(channel, NULL);
   }
@@ -100,11 +115,12 @@ void scheduler_release(Scheduler *scheduler, JobResult *result) {
 }
 
 static void fill(void *context);
+static bool send_job(Scheduler *scheduler, Ticket *ticket, Error *error);
 
 static void take_result(Scheduler *scheduler, Ticket *ticket, Span message) {
   text_add_span(&ticket->message, message);
   job_result_packet(&(Packet){.rest = text_span(&ticket->message)}, &ticket->result);
-
+  ticket->worker->losses = 0;
   ticket->worker->running--;
   scheduler->running--;
   scheduler->policy->on_result(scheduler->context, &ticket->result);
@@ -123,11 +139,15 @@ static void take_news(Scheduler *scheduler, JobMessage kind, size_t id, Span byt
     return;
   }
   Ticket *ticket = scheduler->tickets[id];
-  if (kind == MESSAGE_TRANSCRIPT_OPEN)
+  if (kind == MESSAGE_RECORDING) {
+    text_truncate(&ticket->recording, 0);
+    text_add_span(&ticket->recording, bytes);
+  } else if (kind == MESSAGE_TRANSCRIPT_OPEN) {
     ticket->transcript = outputs->viewer.open(outputs->viewer.context, bytes);
-  else if (kind == MESSAGE_TRANSCRIPT_CLOSE ||
-           (ticket->transcript && !outputs->viewer.add(ticket->transcript, bytes)))
+  } else if (kind == MESSAGE_TRANSCRIPT_CLOSE ||
+             (ticket->transcript && !outputs->viewer.add(ticket->transcript, bytes))) {
     close_transcript(scheduler, ticket);
+  }
 }
 
 static void on_message(void *context, int kind, Packet *message) {
@@ -143,21 +163,60 @@ static void on_message(void *context, int kind, Packet *message) {
   }
 }
 
-static void on_channel_end(void *context) {
-  Worker *worker = context;
-  channel_close(worker->channel);
-  worker->channel = NULL;
-  worker->scheduler->open_handles--;
-  scheduler_stop(worker->scheduler, &(Error){WORKER_LOST});
+/* Its bots are gone too, since each keeper ends with its worker. */
+static void recover_job(Scheduler *scheduler, Ticket *ticket) {
+  close_transcript(scheduler, ticket);
+  if (ticket->recording.length && file_is_regular(ticket->recording.data))
+    unlink(ticket->recording.data);
+  text_truncate(&ticket->recording, 0);
+  Error error;
+  if (!has_connections(&ticket->result.job)) {
+    if (!send_job(scheduler, ticket, &error))
+      scheduler_stop(scheduler, &error);
+    return;
+  }
+  ticket->worker->running--;
+  scheduler->running--;
+  scheduler->policy->on_lost(scheduler->context, &ticket->result.job);
+  free_ticket(scheduler, ticket);
 }
 
-static void on_process_closed(uv_handle_t *handle) {
-  ((Worker *)handle->data)->scheduler->open_handles--;
+static void on_channel_end(void *context) {
+  Worker *worker = context;
+  Scheduler *scheduler = worker->scheduler;
+  channel_close(worker->channel);
+  worker->channel = NULL;
+  scheduler->open_handles--;
+  for (size_t i = 0; i < worker->map_count; i++)
+    worker->maps[i].map = NULL;
+  if (scheduler->stopped || !worker->running)
+    return;
+  if (++worker->losses == LOSS_LIMIT) {
+    Error error;
+    error_set(&error,
+              "a worker process was killed, or crashed, %d times in a row; if the machine is out "
+              "of memory, play fewer trials at once",
+              LOSS_LIMIT);
+    scheduler_stop(scheduler, &error);
+    return;
+  }
+  fprintf(stderr, "syrtis: a worker process was killed, or crashed; trials to play again: %zu\n",
+          worker->running);
+  for (size_t id = 0; id < scheduler->ticket_count && !scheduler->stopped; id++) {
+    Ticket *ticket = scheduler->tickets[id];
+    if (ticket && ticket->worker == worker && !ticket->message.length)
+      recover_job(scheduler, ticket);
+  }
+}
+
+static void on_process_closed(uv_handle_t *process) {
+  ((Scheduler *)process->data)->open_handles--;
+  free(process);
 }
 
 static void on_worker_exit(uv_process_t *process, int64_t status, int signal_number) {
-  Scheduler *scheduler = ((Worker *)process->data)->scheduler;
-  scheduler->crashed |= status || signal_number;
+  (void)signal_number;
+  ((Scheduler *)process->data)->unclean_exit |= status != 0;
   uv_close((uv_handle_t *)process, on_process_closed);
 }
 
@@ -174,11 +233,13 @@ static int spawn(Worker *worker, int fd) {
                                   .exit_cb = on_worker_exit,
                                   .stdio_count = WORKER_FD + 1,
                                   .stdio = streams};
-  worker->process.data = worker;
+  /* It may outlive its channel, and so overlap with the process that replaces it. */
+  uv_process_t *process = NEW(uv_process_t, 1);
+  process->data = scheduler;
   scheduler->open_handles++;
-  int status = uv_spawn(event_loop_uv(scheduler->loop), &worker->process, &options);
+  int status = uv_spawn(event_loop_uv(scheduler->loop), process, &options);
   if (status)
-    uv_close((uv_handle_t *)&worker->process, on_process_closed);
+    uv_close((uv_handle_t *)process, on_process_closed);
   free(arguments[2]);
   free(arguments[3]);
   return status;
@@ -240,25 +301,32 @@ static Ticket *create_ticket(Scheduler *scheduler, Worker *worker, const Job *jo
   *ticket = (Ticket){.result.job = *job,
                      .id = id,
                      .worker = worker,
-                     .map_place = provide_map(worker, job->setup.map)};
-  worker->maps[ticket->map_place].users++;
-  worker->maps[ticket->map_place].last_used = ++scheduler->started;
+                     .destination = scheduler->outputs.destination};
+  /* So recordings are numbered in the order of their jobs, whichever starts first. */
+  scheduler->outputs.destination.last_number++;
   worker->running++;
   scheduler->running++;
   return ticket;
 }
 
-static void send_job(Scheduler *scheduler, Ticket *ticket) {
+/* Starts the ticket's worker if need be. */
+static bool send_job(Scheduler *scheduler, Ticket *ticket, Error *error) {
   Job *job = &ticket->result.job;
-  Channel *channel = ticket->worker->channel;
+  Worker *worker = ticket->worker;
+  if (!worker->channel && !start_worker(worker, error))
+    return false;
+  leave_map(ticket);
+  size_t place = provide_map(worker, job->setup.map);
+  worker->maps[place].users++;
+  worker->maps[place].last_used = ++scheduler->started;
+  ticket->map_place = place + 1;
+  Channel *channel = worker->channel;
   JobOrder order = {.options = *scheduler->options,
-                    .map_place = ticket->map_place,
+                    .map_place = place,
                     .rules = job->setup.rules->name,
-                    .destination = scheduler->outputs.destination,
+                    .destination = ticket->destination,
                     .watched = scheduler->outputs.viewer.open != NULL};
   order.options.launch.drawing |= job->drawing;
-  /* So recordings are numbered in the order of their jobs, whichever starts first. */
-  scheduler->outputs.destination.last_number++;
   for (int seat = 0; seat < job->setup.map->facts.seats; seat++) {
     if ((order.has_bot[seat] = job->bots[seat] != NULL)) {
       order.bots[seat] = *job->bots[seat];
@@ -273,6 +341,7 @@ static void send_job(Scheduler *scheduler, Ticket *ticket) {
   Packet packet = job_message_begin(channel, MESSAGE_JOB, ticket->id);
   job_order_packet(&packet, &order);
   channel_send(channel, NULL);
+  return true;
 }
 
 static void start_job(Scheduler *scheduler, const Job *job) {
@@ -280,10 +349,8 @@ static void start_job(Scheduler *scheduler, const Job *job) {
   for (Worker *each = idlest; each < scheduler->workers + scheduler->worker_count; each++)
     idlest = each->running < idlest->running ? each : idlest;
   Error error;
-  if (idlest->channel || start_worker(idlest, &error)) {
-    send_job(scheduler, create_ticket(scheduler, idlest, job));
+  if (send_job(scheduler, create_ticket(scheduler, idlest, job), &error))
     return;
-  }
   for (int seat = 0; seat < SEAT_LIMIT; seat++)
     if (job->connections[seat])
       connection_close(job->connections[seat]);
@@ -360,7 +427,7 @@ bool scheduler_close(Scheduler *scheduler, bool ok, Error *error) {
     free(scheduler->workers[i].maps);
   free(scheduler->workers);
   free((void *)scheduler->tickets);
-  bool clean = !scheduler->crashed;
+  bool clean = !scheduler->unclean_exit;
   free(scheduler);
-  return ok && (clean || FAIL(error, WORKER_LOST));
+  return ok && (clean || FAIL(error, "a worker process failed"));
 }

@@ -1,5 +1,6 @@
 /* Plays jobs side by side, in a worker process for each core. What is played, and what becomes of
- * the results, is up to a policy, which runs in this process alone. */
+ * the results, is up to a policy, which runs in this process alone. A worker that dies is replaced,
+ * and its jobs start again. */
 #pragma once
 
 #include "server/contest/job.h"
@@ -22,6 +23,8 @@ typedef struct Policy {
   bool (*next)(void *context, Job *job);
   /* The trial is over and its processes are gone. Takes over the result. */
   void (*on_result)(void *context, JobResult *result);
+  /* For jobs with connections: these ended with their worker, so the job cannot start again. */
+  void (*on_lost)(void *context, const Job *job);
   bool waits;      /* for more jobs, until it is stopped */
   bool keeps_maps; /* jobs come in no order of maps, so workers keep every map */
 } Policy;
@@ -50,5 +53,5 @@ void scheduler_release(Scheduler *scheduler, JobResult *result);
 void scheduler_forget_map(Scheduler *scheduler, const Map *map);
 
 /* Stops it, and runs the loop until no process is left. Release every result first. Gives
- * `ok`, unless a worker turns out to have crashed. */
+ * `ok`, unless a worker has exited with a failure. */
 bool scheduler_close(Scheduler *scheduler, bool ok, Error *error);

@@ -98,6 +98,8 @@ static void on_start(void *context, Trial *trial) {
   if (destination.path)
     task->recording = recorder_start_at(event_loop_uv(task->worker->loop), trial, &destination,
                                         on_recording_failure, task);
+  if (task->recording)
+    send_bytes(task->worker, MESSAGE_RECORDING, task->id, span_of(task->recording));
 }
 
 static void free_task(Task *task) {

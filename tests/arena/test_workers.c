@@ -32,19 +32,54 @@ TEST(in_lockstep_each_worker_keeps_its_bots_to_its_own_cores) {
   ck_assert_str_eq(cores_of_bots("--speed 2", cores()), all);
 }
 
-TEST(a_worker_that_is_killed_fails_the_command_and_blames_no_bot) {
-  const char *mark = scratch_path("mark");
-  Started match = shell_start(
-      "syrtis match --no-deadlines --json --bot 'echo $$ started > %s; exec sleep 600 #' %s", mark,
-      dash_map());
-  shell_await_text(mark, "started");
-  shell_run("kill -KILL $(pgrep -P %d -x syrtis-worker)", match.pid);
+/* Each time that the bot is started, it waits for the test, until the file `go` is there. */
+static Started start_with_waiting_bot(const char *arguments) {
+  scratch_file("bot.sh", "[ -e go ] && exec syrtis-bot \"$@\"\n"
+                         "exec 3<>/dev/tcp/$1/$2; read -r -d T <&3\n"
+                         "echo $$ >> pids; echo start $(wc -l < pids). >> starts; exec sleep 600");
+  scratch_file("starts", "");
+  return shell_start("env -C %s syrtis %s --lockstep --seed 1 --think-time 600 --json --jobs 1 "
+                     "--record tapes/ --bot 'b=bash bot.sh' %s",
+                     scratch_path("."), arguments, dash_map());
+}
+
+static void kill_worker(Started arena, int start) {
+  shell_await_text(scratch_path("starts"), formatted("start %d.", start));
+  ck_assert(!shell_run("kill -KILL $(pgrep -P %d -x syrtis-worker)", arena.pid).status);
+}
+
+static void await_end_of_bots(void) {
+  shell_run("for pid in $(cat %s); do while kill -0 $pid; do sleep 0.01; done; done",
+            scratch_path("pids"));
+}
+
+static const char *const commands[] = {"match", "tournament --no-confine --store s.db"};
+
+TEST_LOOP(the_trial_of_a_killed_worker_is_played_again, COUNT_OF(commands)) {
+  Started arena = start_with_waiting_bot(commands[_i]);
+  kill_worker(arena, 1);
+  shell_await_text(scratch_path("starts"), "start 2.");
+  scratch_file("go", "");
+  kill_worker(arena, 2);
+  Finished finished = shell_wait(arena);
+  ck_assert_msg(!finished.status, "%s", finished.err);
+  ASSERT_CONTAINS(finished.err, "trials to play again: 1");
+  ASSERT_CONTAINS(finished.out, _i ? "\"successes\":1,\"faults\":0" : "\"outcome\":\"home\"");
+  Finished tapes =
+      shell_run("cd %s && syrtis replay --verify * >&2 && ls | cut -c-5", scratch_path("tapes"));
+  ck_assert_str_eq(tapes.out, "0001-\n");
+  await_end_of_bots();
+}
+
+TEST(a_worker_that_keeps_being_killed_fails_the_command_and_blames_no_bot) {
+  Started match = start_with_waiting_bot("match");
+  for (int start = 1; start <= 5; start++)
+    kill_worker(match, start);
   Finished finished = shell_wait(match);
   ck_assert_int_eq(finished.status, 1);
-  ASSERT_CONTAINS(finished.err, "a worker process was killed");
+  ASSERT_CONTAINS(finished.err, "a worker process was killed, or crashed, 5 times in a row");
   ck_assert_str_eq(finished.out, "");
-  ck_assert_int_eq(
-      shell_run("read pid _ < %s; while kill -0 $pid; do sleep 0.01; done", mark).status, 0);
+  await_end_of_bots();
 }
 
 /* More maps than a worker keeps, each with a file of its own. */

@@ -117,6 +117,26 @@ TEST_LOOP(a_bot_that_gives_up_on_a_stalled_host_keeps_its_attempt, 2) {
   ASSERT_CONTAINS(standings_with("--json"), "\"successes\":1,\"faults\":0");
 }
 
+TEST_LOOP(a_trial_that_a_killed_worker_cut_short_can_be_played_again, 2) {
+  const char *tokens[] = {add_team("a"), add_team("b")};
+  Hosted host = start_host(formatted("--connections 1 %s", _i ? BOARD : solo_map("a")));
+  Peer teams[] = {wait_for_opponent(host, tokens[0]), wait_for_opponent(host, tokens[1])};
+  for (int i = 0; i < 2; i++)
+    ASSERT_CONTAINS(peer_next(&teams[i]), "G ");
+  await_page(host, "/", _i ? "Trials under way: 1." : "Trials under way: 2.");
+  ck_assert(!shell_run("kill -KILL $(pgrep -P %d -x syrtis-worker)", host.process.pid).status);
+  await_page(host, "/", "Trials under way: 0.");
+  if (_i)
+    play_both_ways(host, tokens[0], tokens[1]);
+  for (int i = 0; i < 2; i++) {
+    peer_close(&teams[i]);
+    ck_assert(_i || !play_as(host, tokens[i], "--bot champion").status);
+    expect_answer(host, tokens[i], NONE_LEFT);
+  }
+  stop_host(host);
+  ck_assert_ptr_null(strstr(standings_with("--reveal --trials"), "reason"));
+}
+
 /* The host is stopped, so that it finds the newcomer's token before the waiter's leaving. */
 TEST_LOOP(a_waiter_whose_leaving_is_still_unread_is_not_seated, 2) {
   const char *tokens[] = {add_team("a"), add_team("b")};

@@ -105,6 +105,19 @@ TEST(a_kill_loses_nothing_and_the_final_is_balanced_and_frozen) {
                   "can no longer change");
 }
 
+TEST(it_goes_on_when_a_worker_is_killed_and_blames_no_bot) {
+  const char *token = add_team("A");
+  Served season = serve_season("--jobs 1 --bot champion " EMPTY_BOARD);
+  int id = upload(season, token, "bot.py", tictactoe_bot("time.sleep(0.02)"));
+  /* Until a kill has come in the middle of a trial. */
+  while (!strstr(contents_of(season.process.err_path), "trials to play again: 1"))
+    run_beside("kill -KILL $(pgrep -P %d -x syrtis-worker); sleep 0.1", season.process.pid);
+  ck_assert_str_eq(state_of(season, token, id), "playing");
+  await_trials(season, "A", 2);
+  stop_season(season);
+  ck_assert_str_eq(query("SELECT count(fault) FROM results"), "(0,)\n");
+}
+
 TEST(solo_bots_are_compared_on_one_map_and_seed_that_is_never_used_again) {
   const char *map = scratch_file("code.json", ONE_CODE);
   Served season = serve_season(
