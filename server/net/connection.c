@@ -1,6 +1,7 @@
 #include "server/net/connection.h"
 
 #include "common/base/alloc.h"
+#include "server/net/local_peer.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -196,6 +197,12 @@ bool connection_is_abandoned(Connection *connection) {
   if (connection->held.length || !connection_peer_has_closed(connection))
     return false;
   return uv_fileno(&connection->handle, &fd) || ioctl(fd, FIONREAD, &unread) || !unread;
+}
+
+bool connection_check_user(const Connection *connection, Error *error) {
+  int fd = -1;
+  uv_fileno(&connection->handle, &fd);
+  return local_peer_check_user(fd, error);
 }
 
 void connection_waive_deadlines(Connection *connection) {

@@ -2,6 +2,7 @@
  * before it returns, and none runs after connection_close() or connection_finish(). */
 #pragma once
 
+#include "common/base/error.h"
 #include "common/base/text.h"
 #include "server/net/event_loop.h"
 
@@ -41,6 +42,9 @@ bool connection_has_ended(const Connection *connection);
 bool connection_peer_has_closed(const Connection *connection);
 /* The same, and nothing that it sent is left to take. */
 bool connection_is_abandoned(Connection *connection);
+
+/* For TCP on loopback: fails unless the peer is a process of this user. */
+bool connection_check_user(const Connection *connection, Error *error);
 
 /* `handlers` is a constant, or NULL. */
 void connection_attend(Connection *connection, const ConnectionHandlers *handlers, void *context);

@@ -18,6 +18,7 @@ struct Listener {
   Socket sockets[SOCKET_LIMIT];
   int count;
   int port;
+  bool refuses_other_users;
   uint64_t quiet_until_ms; /* about the limit on open files */
   ListenerCallback *callback;
   void *context;
@@ -37,16 +38,27 @@ static void warn_if_full(Listener *listener, uv_stream_t *stream) {
   }
 }
 
+static void report_refusal(const char *cause) {
+  fprintf(stderr, "syrtis: turned a connection away: %s\n", cause);
+}
+
 static void on_connection(uv_stream_t *stream, int status) {
   Listener *listener = stream->data;
   if (status) {
-    fprintf(stderr, "syrtis: turned a connection away: %s\n", uv_strerror(status));
+    report_refusal(uv_strerror(status));
     return;
   }
   warn_if_full(listener, stream);
   Connection *connection = connection_accept(stream);
-  if (connection)
+  if (!connection)
+    return;
+  Error error;
+  if (!listener->refuses_other_users || connection_check_user(connection, &error)) {
     listener->callback(listener->context, connection);
+  } else {
+    report_refusal(error.message);
+    connection_close(connection);
+  }
 }
 
 static Listener *create(int port, ListenerCallback *callback, void *context) {
@@ -115,6 +127,10 @@ Listener *listener_open(EventLoop *loop, const char *address, int port, Listener
     error_set(error, "cannot listen on %s port %d: %s", address ? address : "loopback", port,
               uv_strerror(status));
   return listener;
+}
+
+void listener_refuse_other_users(Listener *listener) {
+  listener->refuses_other_users = true;
 }
 
 int listener_port(const Listener *listener) {

@@ -14,6 +14,10 @@ typedef void ListenerCallback(void *context, Connection *connection);
 Listener *listener_open(EventLoop *loop, const char *address, int port, ListenerCallback *callback,
                         void *context, Error *error);
 
+/* For a loopback port that lends this user's rights: other users are then turned away, with a note
+ * on stderr. */
+void listener_refuse_other_users(Listener *listener);
+
 int listener_port(const Listener *listener);
 
 /* Takes NULL too. */

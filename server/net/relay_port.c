@@ -5,45 +5,45 @@
 
 #include <sys/queue.h>
 
-typedef struct Visit {
-  LIST_ENTRY(Visit) link;
+typedef struct Client {
+  LIST_ENTRY(Client) link;
   Relay *relay;
-} Visit;
+} Client;
 
 typedef struct Port {
   EventLoop *loop;
   const RelayRoute *route;
   Listener *listener;
-  LIST_HEAD(, Visit) visits;
+  LIST_HEAD(, Client) clients;
 } Port;
 
 static void on_end(void *context, const Error *failure) {
-  Visit *visit = context;
+  Client *client = context;
   if (failure)
     fprintf(stderr, "syrtis connect: %s\n", failure->message);
-  LIST_REMOVE(visit, link);
-  free(visit);
+  LIST_REMOVE(client, link);
+  free(client);
 }
 
 static void on_connection(void *context, Connection *connection) {
   static const RelayHooks hooks = {.on_end = on_end};
   Port *port = context;
-  Visit *visit = NEW(Visit, 1);
-  LIST_INSERT_HEAD(&port->visits, visit, link);
+  Client *client = NEW(Client, 1);
+  LIST_INSERT_HEAD(&port->clients, client, link);
   Error error;
-  visit->relay = relay_start(port->loop, port->route, (RelayBot){connection, connection}, &hooks,
-                             visit, &error);
-  if (!visit->relay)
-    on_end(visit, &error);
+  client->relay = relay_start(port->loop, port->route, (RelayBot){connection, connection}, &hooks,
+                              client, &error);
+  if (!client->relay)
+    on_end(client, &error);
 }
 
 static void stop(void *context) {
   Port *port = context;
   listener_close(port->listener);
-  for (Visit *visit = LIST_FIRST(&port->visits), *next; visit; visit = next) {
-    next = LIST_NEXT(visit, link);
-    relay_abort(visit->relay);
-    free(visit);
+  for (Client *client = LIST_FIRST(&port->clients), *next; client; client = next) {
+    next = LIST_NEXT(client, link);
+    relay_abort(client->relay);
+    free(client);
   }
 }
 
@@ -52,6 +52,7 @@ bool relay_port_run(EventLoop *loop, const RelayRoute *route, int port, Error *e
   offered.listener = listener_open(loop, NULL, port, on_connection, &offered, error);
   if (!offered.listener)
     return false;
+  listener_refuse_other_users(offered.listener);
   event_loop_on_signal(loop, stop, &offered);
   printf("waiting for client connection on port %d\n", listener_port(offered.listener));
   fflush(stdout);

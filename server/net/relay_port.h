@@ -3,5 +3,5 @@
 
 #include "server/net/relay.h"
 
-/* Relays each connection until a signal comes. A failed relay is reported on stderr. */
+/* Relays each connection of this user's until a signal comes. Failures are reported on stderr. */
 bool relay_port_run(EventLoop *loop, const RelayRoute *route, int port, Error *error);

@@ -217,13 +217,19 @@ static Strings command_line(const RunningBot *running, const Bot *bot, const Lau
   return words;
 }
 
+bool bot_talks_on_stdio(const Bot *bot, const LaunchOptions *options) {
+  return options->stdio && !bot->built_in && !bot->is_script;
+}
+
 static bool await_connection(RunningBot *running, const Bot *bot, const LaunchOptions *options,
                              Launch *launch, Error *error) {
-  if (options->stdio && !bot->built_in && !bot->is_script)
+  if (bot_talks_on_stdio(bot, options))
     return await_on_stdio(running, options, launch, error);
   if (bot->sandbox.count)
     return await_from_sandbox(running, launch, error);
   running->listener = listener_open(running->loop, LOOPBACK, 0, on_connection, running, error);
+  if (running->listener && options->refuses_other_users)
+    listener_refuse_other_users(running->listener);
   return running->listener != NULL;
 }
 

@@ -12,8 +12,12 @@ typedef struct LaunchOptions {
   const char *stdio; /* the dialect in which a command talks on stdin and stdout, or NULL */
   const char *host;  /* the name that it is told for 127.0.0.1, or NULL */
   uint64_t script_seed;
+  bool refuses_other_users;                /* on the port that it is given */
   bool drawing, on_terminal, keeps_stdout; /* as in a Launch */
 } LaunchOptions;
+
+/* Built-in strategies and scripts connect, whatever the options say. */
+bool bot_talks_on_stdio(const Bot *bot, const LaunchOptions *options);
 
 typedef struct RunningBot RunningBot;
 

@@ -110,12 +110,15 @@ static void interrupt(void *context) {
 bool relayed_bot_run(EventLoop *loop, const Bot *bot, const RelayedOptions *options,
                      RelayedOutcome *outcome, Error *error) {
   static const LaunchHooks hooks = {on_connection, on_bot_exit};
+  LaunchOptions launch = {.stdio = options->stdio,
+                          .refuses_other_users = options->route.token != NULL,
+                          .on_terminal = true,
+                          .keeps_stdout = true};
   Run run = {.loop = loop,
              .options = options,
-             .on_stdio = options->stdio && !bot->built_in,
+             .on_stdio = bot_talks_on_stdio(bot, &launch),
              .call = {.ring = call_server, .context = &run},
              .error = error};
-  LaunchOptions launch = {.stdio = options->stdio, .on_terminal = true, .keeps_stdout = true};
   event_loop_on_signal(loop, interrupt, &run);
   run.failed = !(run.bot = bot_launch(loop, bot, &launch, &hooks, &run, error));
   event_loop_run(loop);

@@ -7,8 +7,7 @@
 typedef struct RelayedOptions {
   RelayRoute route;  /* without a dialect */
   const char *stdio; /* as in LaunchOptions */
-  double
-      start_s; /* how long such a bot is left to start, or to fail, before the server is called */
+  double start_s;    /* left to such a bot to start, or to fail, before the server is called */
 } RelayedOptions;
 
 typedef struct RelayedOutcome {

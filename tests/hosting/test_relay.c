@@ -9,6 +9,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define PYTHON_PREAMBLE                                                                            \
@@ -202,6 +203,58 @@ TEST(a_port_relays_each_bot_that_is_started_by_hand) {
     peer_close(&bot);
   }
   ck_assert_int_eq(shell_stop(relay, SIGINT).status, 0);
+}
+
+/* Connects to the relay as the user nobody. */
+static void connect_as_nobody(int port, bool closes_at_once) {
+  enum { NOBODY = 65534 };
+  ck_assert_int_eq(seteuid(NOBODY), 0);
+  Peer other = peer_connect(port);
+  ck_assert_int_eq(seteuid(0), 0);
+  peer_send(&other, "a;");
+  if (!closes_at_once)
+    ck_assert_ptr_null(peer_next(&other));
+  peer_close(&other);
+}
+
+/* Only root finds that folder's contents, and only root can act as another user. */
+TEST_NEEDING(another_user_cannot_play_with_the_token, 2, "/root/.") {
+  int port = 0;
+  int listener = peer_listen(&port);
+  const char *way_in = _i ? "--bot 'f() { echo waiting for client connection on port $2; "
+                            "sleep 600; }; f'"
+                          : "-p 0";
+  Started relay = shell_start("syrtis connect --token abc %s 127.0.0.1 %d", way_in, port);
+  int offered = shell_await_port(relay);
+  connect_as_nobody(offered, false);
+  shell_await_text(relay.err_path, "it comes from another user (uid 65534)");
+  kill(relay.pid, SIGSTOP);
+  waitpid(relay.pid, NULL, WUNTRACED);
+  connect_as_nobody(offered, true);
+  kill(relay.pid, SIGCONT);
+  shell_await_text(relay.err_path, "it is closed already");
+  ck_assert(!is_ready(listener, POLLIN, 0));
+
+  Peer bot = peer_connect(offered);
+  Peer server = peer_accept(listener);
+  ck_assert_str_eq(peer_next(&server), "token abc;");
+  shell_stop(relay, SIGINT);
+  peer_close(&server);
+  peer_close(&bot);
+}
+
+/* Java reaches 127.0.0.1 from an IPv6 socket. */
+TEST_NEEDING(a_port_knows_its_own_user_over_ipv6, 2, "/proc/net/if_inet6") {
+  int port = 0;
+  int listener = peer_listen(&port);
+  Started relay = shell_start("syrtis connect -p 0 127.0.0.1 %d", port);
+  Started bot = shell_start("%s %s %d", python("print(connect().recv(9))"),
+                            _i ? "::1" : "::ffff:127.0.0.1", shell_await_port(relay));
+  Peer server = peer_accept(listener);
+  peer_send(&server, "I ;");
+  ck_assert_str_eq(shell_wait(bot).out, "b'I ;'\n");
+  peer_close(&server);
+  shell_stop(relay, SIGINT);
 }
 
 TEST(wrong_usage_and_a_missing_server_are_named) {
