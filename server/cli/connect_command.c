@@ -1,7 +1,6 @@
-#include "server/cli/install_options.h"
+#include "server/cli/own_bot.h"
 #include "server/net/relay_port.h"
 #include "server/net/relay_translator.h"
-#include "server/process/entries/entry_list.h"
 #include "server/process/relayed_bot.h"
 #include "server/support/file.h"
 
@@ -79,13 +78,12 @@ static bool read_token(const Settings *settings, Text *token, Error *error) {
 }
 
 static int play(EventLoop *loop, Settings *settings, Error *error) {
-  BotList list = {0};
-  EntryList entries = {.options = install_options_unconfined(&(JobOptions){0})};
-  bool ok = bot_list_parse(&list, &(StringList){.items = &settings->bot, .count = 1}, error) &&
-            entry_list_prepare(&entries, &list, error);
+  OwnBot own;
+  const Bot *bot = own_bot_prepare(&own, settings->bot, error);
+  bool ok = bot != NULL;
   RelayedOutcome outcome = {0};
   for (bool again = ok; again;) {
-    ok = relayed_bot_run(loop, list.bots, &settings->relayed, &outcome, error);
+    ok = relayed_bot_run(loop, bot, &settings->relayed, &outcome, error);
     if (outcome.remark[0])
       fprintf(stderr, "syrtis connect: %s\n", outcome.remark);
     again = ok && settings->all && !outcome.status && outcome.trials_left > 0;
@@ -93,8 +91,7 @@ static int play(EventLoop *loop, Settings *settings, Error *error) {
       fprintf(stderr, "syrtis connect: %" PRId64 " more to play%s\n", outcome.trials_left,
               settings->all ? "" : "; --all plays them in a row");
   }
-  entry_list_free(&entries);
-  bot_list_free(&list);
+  own_bot_free(&own);
   return ok ? outcome.status : EXIT_FAILED;
 }
 

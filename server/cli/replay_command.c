@@ -1,8 +1,6 @@
-#include "server/cli/install_options.h"
+#include "server/cli/own_bot.h"
 #include "server/cli/serving.h"
-#include "server/cli/shared_options.h"
 #include "server/contest/replayed_bot.h"
-#include "server/process/entries/entry_list.h"
 #include "server/process/script_bot.h"
 #include "server/referee/recording/last_second.h"
 #include "server/referee/recording/verify.h"
@@ -76,14 +74,10 @@ static int print_last_seconds(const Settings *settings, const Recording *recordi
 
 static bool start_bot(const char *spec, TelemetryReplay *telemetry, uint64_t seed, double speed,
                       Error *error) {
-  BotOptions defaults = DEFAULT_BOT_OPTIONS;
-  EntryList entries = {.options = install_options_unconfined(&defaults.job)};
-  BotList bots = {0};
-  bool done = bot_list_parse(&bots, &(StringList){.items = &spec, .count = 1}, error) &&
-              entry_list_prepare(&entries, &bots, error) &&
-              replayed_bot_run(telemetry, bots.bots, seed, speed, error);
-  entry_list_free(&entries);
-  bot_list_free(&bots);
+  OwnBot own;
+  const Bot *bot = own_bot_prepare(&own, spec, error);
+  bool done = bot && replayed_bot_run(telemetry, bot, seed, speed, error);
+  own_bot_free(&own);
   return done;
 }
 

@@ -6,7 +6,6 @@ typedef struct Server {
   ServeOptions *options;
   TrialObserver *reporter;
   MapList maps;
-
   TrialOutputs *outputs;
 } Server;
 

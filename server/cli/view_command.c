@@ -1,4 +1,5 @@
 #include "common/base/alloc.h"
+#include "server/cli/own_bot.h"
 #include "server/referee/recording/format.h"
 #include "server/referee/recording/recorded_map.h"
 #include "server/support/file.h"
@@ -32,16 +33,15 @@ static int is_recording_name(const struct dirent *entry) {
   return extension && !strcmp(extension, RECORDING_EXTENSION);
 }
 
-/* Adds copies of the paths, for the caller to free. */
-static bool add_paths(StringList *paths, const char *operand, Error *error) {
+static bool add_paths(Strings *paths, const char *operand, Error *error) {
   if (!file_is_folder(operand)) {
-    string_list_add(paths, alloc_string(operand));
+    strings_add(paths, operand);
     return true;
   }
   struct dirent **entries = NULL;
   int count = scandir(operand, &entries, is_recording_name, versionsort);
   for (int i = 0; i < count; i++) {
-    string_list_add(paths, alloc_format("%s/%s", operand, entries[i]->d_name));
+    strings_take(paths, alloc_format("%s/%s", operand, entries[i]->d_name));
     free(entries[i]);
   }
   free((void *)entries);
@@ -86,24 +86,22 @@ static int run(void *opaque, const StringList *operands, Error *error) {
   const Settings *settings = opaque;
   if (!operands->count)
     return USAGE(error, "name at least one recording, or a folder of them");
-  StringList paths = {0};
+  Strings found = {0};
   bool done = true;
   for (size_t i = 0; done && i < operands->count; i++)
-    done = add_paths(&paths, operands->items[i], error);
+    done = add_paths(&found, operands->items[i], error);
+  StringList paths = {.items = (const char **)found.items, .count = found.count};
   if (done && settings->output) {
     done = export(settings->output, &paths, error);
   } else if (done) {
+    OwnBot own;
+    const Bot *opponent = own_bot_prepare(&own, settings->bot, error);
     EventLoop *loop = event_loop_create();
-    const char *spec = settings->bot;
-    BotList bots;
-    done = bot_list_parse(&bots, &(StringList){.items = &spec, .count = 1}, error) &&
-           serve(loop, settings, bots.bots, &paths, error);
-    bot_list_free(&bots);
+    done = opponent && serve(loop, settings, opponent, &paths, error);
     event_loop_free(loop);
+    own_bot_free(&own);
   }
-  for (size_t i = 0; i < paths.count; i++)
-    free((void *)paths.items[i]);
-  free((void *)paths.items);
+  strings_free(&found);
   return done ? EXIT_DONE : EXIT_FAILED;
 }
 

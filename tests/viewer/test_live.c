@@ -239,6 +239,24 @@ TEST(an_opponent_that_fails_is_named_with_its_last_words) {
   ck_assert_int_eq(shell_stop(view, SIGINT).status, 0);
 }
 
+TEST(an_opponent_may_be_any_entry) {
+  const char *tape = scratch_path("games");
+  const char *kit = scratch_path("kit");
+  shell_run("syrtis match --lockstep --record %s/ --bot random --bot champion tictactoe && "
+            "syrtis new-bot --game tictactoe %s",
+            tape, kit);
+  Started view = shell_start("syrtis view -p 0 --bot mine=%s %s", kit, tape);
+  int port = page_port(view.out_path);
+  const char *ticket = page_post(port, "/drive/sit", "1").body;
+  const char *seat = NULL;
+  do
+    seat = page_get(port, formatted("/drive/seat?ticket=%s", ticket)).body;
+  while (strstr(seat, "\"trial\":0"));
+  ASSERT_CONTAINS(seat, "\"role\":\"X\"");
+  ASSERT_CONTAINS(page_get(port, "/trials").body, "[\"keyboard\",\"mine\"]");
+  ck_assert_int_eq(shell_stop(view, SIGINT).status, 0);
+}
+
 TEST(seats_for_people_are_limited) {
   Started server = shell_start("syrtis serve -p 0 --view-at 0 five-secrets");
   shell_await_port(server);

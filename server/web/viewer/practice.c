@@ -1,7 +1,6 @@
 #include "server/web/viewer/practice.h"
 
 #include "common/base/alloc.h"
-
 #include "server/net/lobby.h"
 #include "server/process/bot_launch.h"
 #include "server/referee/recording/recorded_map.h"
@@ -61,7 +60,6 @@ static void clear(Practice *practice) {
   if (practice->map)
     map_free(practice->map);
   free(practice->label);
-
   practice->person = NULL;
   practice->lobby = NULL;
   practice->map = NULL;
@@ -92,8 +90,9 @@ static void on_opponent_exit(void *context, BotExit exit) {
 
 static bool call_opponent(Practice *practice, Error *error) {
   static const LaunchHooks hooks = {on_opponent, on_opponent_exit};
-  practice->opponent =
-      bot_launch(practice->loop, practice->bot, &(LaunchOptions){0}, &hooks, practice, error);
+  int seat = practice->games % 2 == 0;
+  LaunchOptions options = {.script_seed = script_seed(practice->map->recorded_seed.value, seat)};
+  practice->opponent = bot_launch(practice->loop, practice->bot, &options, &hooks, practice, error);
   if (practice->opponent)
     alarm_set_after(practice->loop, &practice->start_deadline, START_S);
   return practice->opponent != NULL;
