@@ -89,28 +89,36 @@ pageTest("a double click starts one trial, and makes one move", async (visit) =>
   assert.equal((await trialsOf(server)).length, 1);
 });
 
-pageTest("a reload frees the seat, and an opponent's leaving is told at once", async (visit) => {
+pageTest("a reload keeps the seat, and closing the page gives it up", async (visit) => {
   const server = serve({ game: "tictactoe" });
   const page = await visit(server.url());
   await askForSeat(page);
   await shows(page, "#seat-state", "Waiting for an opponent");
   await page.reload();
-  await askForSeat(page);
   await shows(page, "#seat-state", "Waiting for an opponent");
   const other = await sit(await visit(server.url()));
   await shows(page, "#seat-state", "You are X. Your turn.");
   await shows(other, "#seat-state", "You are O. Waiting for your opponent");
   assert.deepEqual(
     (await trialsOf(server)).map(({ header }) => header.bots),
-    [["keyboard-2", "keyboard-3"]],
+    [["keyboard", "keyboard-2"]],
   );
   await type(other, "4");
   await shows(other, "#refusal", "It is not your turn");
+  await clickMoves(page, 0, "mark 0;");
   await other.reload();
+  await shows(other, "#seat-state", "You are O. Your turn.");
+  await other.click("#rules");
+  await shows(other, "#guide", "How to play: tictactoe");
+  await screenshot(other, "play-reloaded");
+  await other.keyboard.press("Escape");
+  await clickMoves(other, 1, "mark 4;");
+  await shows(page, "#messages", "T 2000 X...O");
+  await other.close();
   await shows(page, "#verdict", "You won: your opponent left");
   await screenshot(page, "play-left");
 
-  await page.click("#drive");
+  await askForSeat(page);
   await shows(page, "#seat-state", "Waiting for an opponent");
   const bot = connect(await server.port(), "127.0.0.1").resume();
   bot.write("mark 3;mark 4;");

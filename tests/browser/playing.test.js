@@ -58,6 +58,12 @@ pageTest("the keyboard drives the rover against a ghost", async (visit) => {
   await shows(page, "#messages li:nth-child(-n+2)", / aR /);
   await page.mouse.up();
   await shows(page, "#messages li:nth-child(-n+2)", / a- /);
+  await page.keyboard.down("ArrowRight");
+  await shows(page, "#messages li:nth-child(-n+2)", / ar /i);
+  // A reload keeps the seat, and lets go of the keys that were held.
+  await page.reload();
+  await shows(page, "#seat-state", "You are playing");
+  await shows(page, "#messages li:nth-child(-n+2)", / -- /);
   await page.click("#drive");
   await shows(page, "#runs", "disconnected");
   await verify(page, view, "drives");

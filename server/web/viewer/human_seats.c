@@ -2,31 +2,28 @@
 
 #include "common/base/alloc.h"
 #include "server/games/games.h"
+#include "server/net/secret.h"
 #include "server/referee/rehearsal.h"
 #include "server/support/json_writer.h"
 #include "server/web/viewer/teammate.h"
 
 #include <errno.h>
-#include <inttypes.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
-enum { TICKET_SIZE = 33, LABEL_SIZE = 32 };
+enum { LABEL_SIZE = 32 };
 
 typedef struct HumanSeat {
   HumanSeats *seats;
   Connection *connection; /* NULL once the person has left */
   const Trial *trial;     /* while it exists */
   Teammate *teammate;     /* in a game that has one */
-  char ticket[TICKET_SIZE];
+  Secret ticket;
   char label[LABEL_SIZE];
   int trial_id, seat;
   Rehearsal *rehearsal;      /* while there is a trial */
   uint64_t answered_prompts; /* in a turn-based game; the trial may not have read the move yet */
-
   Alarm silence;
   /* In lockstep a person cannot answer each `T`, so this does, at the pace of real time. */
-  Alarm metronome;
+  Alarm reply_alarm;
   uint64_t run_origin_ns;
 } HumanSeat;
 
@@ -56,7 +53,7 @@ static void leave(void *context) {
   if (!person->connection)
     return;
   alarm_cancel(person->seats->loop, &person->silence);
-  alarm_cancel(person->seats->loop, &person->metronome);
+  alarm_cancel(person->seats->loop, &person->reply_alarm);
   if (person->teammate)
     teammate_dismiss(person->teammate);
   connection_close(person->connection);
@@ -106,7 +103,7 @@ static void on_event(void *context, const Trial *trial, const TrialEvent *event)
     return;
   if (trial_run_prompts(trial, person->seat) == 1)
     person->run_origin_ns = uv_hrtime() + (uint64_t)game->pause_ms * NS_PER_MS;
-  alarm_set(person->seats->loop, &person->metronome,
+  alarm_set(person->seats->loop, &person->reply_alarm,
             person->run_origin_ns + (uint64_t)event->at.time_ms * NS_PER_MS);
 }
 
@@ -139,21 +136,16 @@ static void on_telemetry(void *context, Span bytes) {
 static bool connect_person(HumanSeat *person, int shown_id, Error *error) {
   static const ConnectionHandlers handlers = {on_telemetry, leave, NULL};
   HumanSeats *seats = person->seats;
-  int ends[2];
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+  Connection *ends[2];
+  if (!connection_pair(seats->loop, ends))
     return FAIL(error, "There is no seat: %s.", strerror(errno));
-  person->connection = connection_adopt(seats->loop, ends[0]);
-  Connection *seat = connection_adopt(seats->loop, ends[1]);
-  error_set(error, "There is no seat.");
-  if (person->connection && seat) {
-    connection_attend(person->connection, &handlers, person);
-    connection_waive_deadlines(seat);
-    alarm_set_after(seats->loop, &person->silence, HUMAN_SEAT_SILENCE_S);
-    if (seats->offer->seat(seats->context, seat, person->label, shown_id, error))
-      return true;
-  }
-  if (seat)
-    connection_close(seat);
+  person->connection = ends[0];
+  connection_attend(person->connection, &handlers, person);
+  connection_waive_deadlines(ends[1]);
+  alarm_set_after(seats->loop, &person->silence, HUMAN_SEAT_SILENCE_S);
+  if (seats->offer->seat(seats->context, ends[1], person->label, shown_id, error))
+    return true;
+  connection_close(ends[1]);
   leave(person);
   return false;
 }
@@ -163,25 +155,22 @@ static void sit(HumanSeats *seats, HttpRequest *request) {
   while (person < seats->places + HUMAN_SEAT_LIMIT &&
          (person->connection || person->trial || has_teammate(person)))
     person++;
-  uint64_t secret[2];
-  if (!seats->offer || person == seats->places + HUMAN_SEAT_LIMIT ||
-      uv_random(NULL, NULL, secret, sizeof secret, 0, NULL)) {
+  if (!seats->offer || person == seats->places + HUMAN_SEAT_LIMIT) {
     http_refuse(request, HTTP_CONFLICT, "There is no free seat.");
     return;
   }
   teammate_free(person->teammate);
   *person = (HumanSeat){.seats = seats,
                         .silence = {.ring = leave, .context = person},
-                        .metronome = {.ring = answer_prompt, .context = person}};
-  snprintf(person->ticket, TICKET_SIZE, "%016" PRIx64 "%016" PRIx64, secret[0], secret[1]);
+                        .reply_alarm = {.ring = answer_prompt, .context = person}};
   seats->seated++;
   snprintf(person->label, LABEL_SIZE, seats->seated > 1 ? "keyboard-%u" : "keyboard",
            seats->seated);
   int64_t shown_id = 0;
   span_integer(&request->body, &shown_id);
   Error error;
-  if (connect_person(person, (int)shown_id, &error))
-    http_reply(request, HTTP_OK, HTTP_TEXT, span_of(person->ticket));
+  if (secret_create(&person->ticket, &error) && connect_person(person, (int)shown_id, &error))
+    http_reply(request, HTTP_OK, HTTP_TEXT, span_of(person->ticket.hex));
   else
     http_refuse(request, HTTP_CONFLICT, error.message);
 }
@@ -191,7 +180,9 @@ static void tell_seat(HumanSeat *person, HttpRequest *request) {
     http_reply(request, HTTP_OK, HTTP_JSON, span_of("{\"over\":true}"));
     return;
   }
-  alarm_set_after(person->seats->loop, &person->silence, HUMAN_SEAT_SILENCE_S);
+  /* A request that has waited may be that of a page that has closed since. */
+  if (!request->has_waited)
+    alarm_set_after(person->seats->loop, &person->silence, HUMAN_SEAT_SILENCE_S);
   if (http_query_integer(request, "trial") == person->trial_id && !request->has_waited) {
     http_wait(request);
     return;
@@ -207,11 +198,16 @@ static void tell_seat(HumanSeat *person, HttpRequest *request) {
   text_free(&place);
 }
 
-static void tell_guide(const HumanSeats *seats, HttpRequest *request) {
-  const char *shown = http_query(request, "game");
-  const Game *game = seats->offer && seats->offer->next_game
-                         ? seats->offer->next_game(seats->context)
-                         : game_named(shown ? shown : "", &(Error){0});
+/* The one that the person plays, or else the one that they would join. `person` may be NULL. */
+static const Game *game_for(const HumanSeats *seats, const HumanSeat *person, const char *shown) {
+  if (person && person->trial)
+    return trial_setup(person->trial)->map->game;
+  if (seats->offer && seats->offer->next_game)
+    return seats->offer->next_game(seats->context);
+  return shown ? game_named(shown, &(Error){0}) : NULL;
+}
+
+static void tell_guide(const Game *game, HttpRequest *request) {
   if (!game) {
     http_refuse(request, HTTP_CONFLICT, "There is no game to join.");
     return;
@@ -264,7 +260,7 @@ static void stand_up(HumanSeat *person, HttpRequest *request) {
 
 static HumanSeat *find_person(HumanSeats *seats, const char *ticket) {
   for (size_t i = 0; ticket && i < HUMAN_SEAT_LIMIT; i++)
-    if (seats->places[i].connection && !strcmp(seats->places[i].ticket, ticket))
+    if (seats->places[i].connection && !strcmp(seats->places[i].ticket.hex, ticket))
       return &seats->places[i];
   return NULL;
 }
@@ -274,7 +270,7 @@ void human_seats_route(HumanSeats *seats, HttpRequest *request, const char *acti
   if (!strcmp(action, "seat"))
     tell_seat(person, request);
   else if (!strcmp(action, "guide"))
-    tell_guide(seats, request);
+    tell_guide(game_for(seats, person, http_query(request, "game")), request);
   else if (!request->post)
     http_refuse(request, HTTP_WRONG_METHOD, "This needs a POST.");
   else if (!strcmp(action, "sit"))

@@ -5,8 +5,9 @@
 #include "server/net/http.h"
 #include "server/referee/trial.h"
 
-/* A page that has not asked after its seat for HUMAN_SEAT_SILENCE_S has gone. */
-enum { HUMAN_SEAT_LIMIT = 16, HUMAN_SEAT_SILENCE_S = 4 };
+/* A page that has not asked after its seat for HUMAN_SEAT_SILENCE_S has gone. That leaves time
+ * for a reload, after which the page asks again with the same ticket. */
+enum { HUMAN_SEAT_LIMIT = 16, HUMAN_SEAT_SILENCE_S = 8 };
 
 typedef struct HumanSeats HumanSeats;
 

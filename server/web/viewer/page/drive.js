@@ -10,6 +10,19 @@ import { messageOf, request } from "viewer/library.js";
  * @import {KeyBinding} from "viewer/recording.js"
  */
 
+const TICKET_KEY = "seat";
+/** No trial has this id, so the server answers without waiting for a change. */
+const UNKNOWN_TRIAL = -1;
+
+/** It lasts through a reload, and ends with the tab. A browser may be set to refuse it. */
+function tabStorage() {
+  try {
+    return sessionStorage;
+  } catch {
+    return undefined;
+  }
+}
+
 export class Drive {
   /** @type {{trial: number, seat: number, role?: string} | undefined} once the trial has started */
   place;
@@ -23,7 +36,7 @@ export class Drive {
   #held = new Map();
   /** @type {Promise<unknown>} */
   #sending = Promise.resolve();
-  #guide = new Guide();
+  #guide = new Guide(() => this.#guideQuery);
   #runWatch = new Watch();
   #library;
   #playback;
@@ -38,8 +51,7 @@ export class Drive {
     this.#library = library;
     this.#playback = playback;
     this.#complain = complain;
-    addEventListener("blur", () => [...this.#held.keys()].forEach((code) => this.release(code)));
-    addEventListener("pagehide", () => this.leave());
+    for (const type of ["blur", "pagehide"]) addEventListener(type, () => this.#releaseAll());
   }
 
   get seated() {
@@ -62,26 +74,33 @@ export class Drive {
     return this.driving && runIndex === newestRun && atEdge;
   }
 
-  /** Asking after the seat is also what tells the server that the page is still here. */
-  async sit() {
+  get #guideQuery() {
+    const game = this.#playback.shown?.listing.header.game ?? "";
+    return new URLSearchParams({ game, ticket: this.#ticket });
+  }
+
+  sit() {
+    return this.#occupy(async () => {
+      const body = String(this.#playback.shown?.listing.id ?? "");
+      if (!(await this.#guide.introduce())) return "";
+      return (await request("drive/sit", { method: "POST", body })).text();
+    });
+  }
+
+  /** Takes back the seat that the page had before a reload, if the server still holds it. */
+  resume() {
+    return this.#occupy(async () => tabStorage()?.getItem(TICKET_KEY) ?? "");
+  }
+
+  /** @param {() => Promise<string>} getTicket gives "" for no seat */
+  async #occupy(getTicket) {
     if (this.#engaged) return;
     this.#engaged = true;
     let complaint = "";
     try {
-      const shown = this.#playback.shown?.listing;
-      if (!(await this.#guide.introduce(shown?.header.game ?? ""))) return;
-      const body = String(shown?.id ?? "");
-      this.#ticket = await (await request("drive/sit", { method: "POST", body })).text();
-      for (;;) {
-        this.#complain("");
-        const url = `drive/seat?ticket=${this.#ticket}&trial=${this.place?.trial ?? 0}`;
-        const seat = await (await request(url)).json();
-        if (seat.over) break;
-        if (seat.trial) this.place = seat;
-      }
+      const ticket = await getTicket();
+      if (ticket) await this.#keepSeat(ticket);
     } catch (error) {
-      // Firefox breaks off the asking before it says that the page is going.
-      this.leave();
       complaint = messageOf(error);
     } finally {
       this.#engaged = false;
@@ -92,11 +111,27 @@ export class Drive {
     }
   }
 
-  /** This is sent even if the page is closing.  */
+  /**
+   * Asking after the seat is what tells the server that the page is still here. A reload may break
+   * the asking off with an error, so the ticket is forgotten only when the server says so.
+   * @param {string} ticket
+   */
+  async #keepSeat(ticket) {
+    tabStorage()?.setItem(TICKET_KEY, ticket);
+    for (let trial = UNKNOWN_TRIAL; ;) {
+      const seat = await (await request(`drive/seat?ticket=${ticket}&trial=${trial}`)).json();
+      if (seat.over) break;
+      this.#ticket = ticket;
+      ({ trial } = seat);
+      if (trial) this.place = seat;
+      this.#complain("");
+    }
+    tabStorage()?.removeItem(TICKET_KEY);
+  }
+
   leave() {
-    if (!this.#ticket) return;
-    request(`drive/leave?ticket=${this.#ticket}`, { method: "POST", keepalive: true }).catch(
-      (error) => this.#complain(messageOf(error)),
+    request(`drive/leave?ticket=${this.#ticket}`, { method: "POST" }).catch((error) =>
+      this.#complain(messageOf(error)),
     );
   }
 
@@ -109,7 +144,9 @@ export class Drive {
     if (!this.driving) return false;
     const { runIndex, time } = this.#playback;
     const url = `drive/command?ticket=${this.#ticket}&run=${runIndex}&t=${Math.round(time)}`;
-    const sent = this.#sending.then(() => request(url, { method: "POST", body: command }));
+    // A key that is let go as the page closes must still arrive.
+    const options = { method: "POST", body: command, keepalive: true };
+    const sent = this.#sending.then(() => request(url, options));
     const refusal = sent.then(() => "", messageOf);
     this.#sending = refusal;
     this.refusal = await refusal;
@@ -139,6 +176,13 @@ export class Drive {
     // Left and right may share a release: a hand that rolls from one to the other keeps the other.
     const sharing = [...this.#held.values()].findLast(({ release }) => release === binding.release);
     void this.send(sharing?.press ?? binding.release);
+  }
+
+  /** In one request, since a page that is closing cannot wait for an answer. */
+  #releaseAll() {
+    const releases = [...this.#held.values()].map(({ release }) => release ?? "").join("");
+    this.#held.clear();
+    if (releases) void this.send(releases);
   }
 
   /** Each run starts with its controls at rest, though the keys may still be down. */

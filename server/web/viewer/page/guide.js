@@ -22,9 +22,17 @@ export class Guide {
   #dialog = byId("guide", HTMLDialogElement);
   /** The game whose rules the person has read and accepted. */
   #readGame = "";
+  #query;
 
-  constructor() {
-    byId("rules").onclick = () => void this.#show(false);
+  /** @param {() => URLSearchParams} query tells the server which game is meant */
+  constructor(query) {
+    this.#query = query;
+    // If the server has stopped, the page says so already.
+    byId("rules").onclick = () =>
+      void this.#load().then(
+        () => this.#show(false),
+        () => {},
+      );
   }
 
   /**
@@ -39,15 +47,11 @@ export class Guide {
     return this.#dialog.returnValue === "start";
   }
 
-  /**
-   * Gives whether to take a seat.
-   * @param {string} shownGame
-   */
-  async introduce(shownGame) {
-    const response = await request(`drive/guide?game=${encodeURIComponent(shownGame)}`);
+  /** Fills in the dialog, and gives the game's name. */
+  async #load() {
+    const response = await request(`drive/guide?${this.#query()}`);
     /** @type {{game: string, rules: string, keys: KeyBinding[]}} */
     const { game, rules, keys } = await response.json();
-    if (game === this.#readGame) return true;
     setText(byId("guide-title"), `How to play: ${game}`);
     setText(byId("guide-rules"), rules);
     const legend = keys.flatMap((key) => [
@@ -55,6 +59,13 @@ export class Guide {
       element("dd", "", key.label),
     ]);
     byId("guide-keys").replaceChildren(...legend);
+    return game;
+  }
+
+  /** Gives whether to take a seat. */
+  async introduce() {
+    const game = await this.#load();
+    if (game === this.#readGame) return true;
     this.#readGame = (await this.#show(true)) ? game : "";
     return Boolean(this.#readGame);
   }

@@ -61,7 +61,7 @@ class Page {
 
     const embedded = [...document.scripts].filter(({ className }) => className === "recording");
     if (embedded.length) this.#library.openEmbedded(embedded);
-    else void this.#library.followServer();
+    else void Promise.all([this.#library.followServer(), this.#drive.resume()]);
     this.#onFrame(0);
   }
 

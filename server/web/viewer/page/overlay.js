@@ -10,7 +10,7 @@ import {
   setText,
   swatch,
 } from "viewer/dom.js";
-import { rankRacers } from "viewer/field.js";
+import { nameOf, rankRacers } from "viewer/field.js";
 import { layersOf } from "viewer/stage.js";
 import { LEFT, verdictOf } from "viewer/standings.js";
 
@@ -75,13 +75,14 @@ export class Overlay {
   }
 
   #updateTitle() {
-    const header = this.#playback.shown?.listing.header;
-    if (!this.#titleWatch.changed(header)) return;
-    if (!header) {
+    const listing = this.#playback.shown?.listing;
+    if (!this.#titleWatch.changed(listing?.header)) return;
+    if (!listing) {
       for (const id of ["title", "facts"]) setText(byId(id), "");
       document.title = "Syrtis";
       return;
     }
+    const { header } = listing;
     const facts = [
       header.game,
       `rules ${header.rules}`,
@@ -92,7 +93,7 @@ export class Overlay {
     document.body.classList.toggle("board-game", header.turn_based);
     setText(byId("title"), header.map);
     setText(byId("facts"), facts.join(" · "));
-    document.title = `${header.map} · ${header.bots.join(" v ")} · Syrtis`;
+    document.title = `${header.map} · ${nameOf(listing)} · Syrtis`;
   }
 
   #updateBoard() {

@@ -77,7 +77,7 @@ export class Standings {
     const board = byId("standings");
     if (!this.#rows.length || getComputedStyle(board).position !== "absolute")
       return { top: 0, bottom: 0 };
-    return { top: board.offsetTop + board.offsetHeight, bottom: byId("tidings").offsetHeight };
+    return { top: board.offsetTop + board.offsetHeight, bottom: byId("banners").offsetHeight };
   }
 
   update() {
