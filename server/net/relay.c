@@ -222,7 +222,6 @@ Relay *relay_join(EventLoop *loop, const RelayRoute *route, Connection *server, 
   connection_attend(bot.from, &bot_handlers, relay);
   connection_attend(bot.to, &bot_handlers, relay);
   Text *early = connection_held(bot.from);
-
   relay->failed = !pass_to_server(relay, text_span(early));
   text_free(early);
   alarm_set(loop, &relay->review, 0);

@@ -9,7 +9,7 @@ enum { SLIP_NS = 3 * NS_PER_MS, CATCH_UP_DIVISOR = 10 };
 /* Only a machine that has hung takes a script this long. */
 enum { REPLY_WAIT_LIMIT_S = 1000 };
 
-typedef struct Line {
+typedef struct Peer {
   Session *session;
   Connection *connection;
   int seat;
@@ -23,7 +23,7 @@ typedef struct Line {
   bool overdue;
   bool paused;
   double start_s; /* its allowance, until it is first heard */
-} Line;
+} Peer;
 
 struct Session {
   EventLoop *loop;
@@ -41,7 +41,7 @@ struct Session {
   uint64_t worst_delay_ns;
   uint64_t stopped_ns; /* since when the clock has stood still for a bot, or 0 */
   int seats;
-  Line lines[SEAT_LIMIT];
+  Peer peers[SEAT_LIMIT];
   ActivityMeter *meter;
   SessionCallback *callback;
   void *context;
@@ -72,7 +72,7 @@ static bool send_output(Session *session) {
   Trial *trial = session->trial;
   for (int seat = 0; seat < session->seats && !session->lockstep; seat++) {
     if (trial_output(trial, seat)->length &&
-        connection_backlog(session->lines[seat].connection) > BACKLOG_LIMIT) {
+        connection_backlog(session->peers[seat].connection) > BACKLOG_LIMIT) {
       trial_blame(trial, seat, FAULT_NOT_READING,
                   "the bot is not reading: more than the limit of 1 MB of messages waits for it");
     }
@@ -81,7 +81,7 @@ static bool send_output(Session *session) {
     trial_forfeit(trial);
   bool sent = false;
   for (int seat = 0; seat < session->seats; seat++) {
-    Connection *connection = session->lines[seat].connection;
+    Connection *connection = session->peers[seat].connection;
     Text *output = trial_output(trial, seat);
     if (!output->length ||
         (session->lockstep && connection_backlog(connection) && !trial_ended(trial)))
@@ -94,10 +94,10 @@ static bool send_output(Session *session) {
 }
 
 static void pace_input(Session *session) {
-  for (Line *line = session->lines; line < session->lines + session->seats; line++) {
-    if (line->paused == trial_has_room(session->trial, line->seat)) {
-      line->paused = !line->paused;
-      connection_pause(line->connection, line->paused);
+  for (Peer *peer = session->peers; peer < session->peers + session->seats; peer++) {
+    if (peer->paused == trial_has_room(session->trial, peer->seat)) {
+      peer->paused = !peer->paused;
+      connection_pause(peer->connection, peer->paused);
     }
   }
 }
@@ -124,21 +124,21 @@ static double sleep_limit_s(const Session *session, int seat) {
 static void watch_deadlines(Session *session) {
   uint64_t now_ns = 0;
   for (int seat = 0; seat < session->seats && !session->pace.no_deadlines; seat++) {
-    Line *line = &session->lines[seat];
-    if (!trial_awaits(session->trial, seat) || !connection_has_deadlines(line->connection))
+    Peer *peer = &session->peers[seat];
+    if (!trial_awaits(session->trial, seat) || !connection_has_deadlines(peer->connection))
       continue;
-    if (line->prompts_seen != trial_prompts(session->trial, seat)) {
-      line->prompts_seen = trial_prompts(session->trial, seat);
-      double limit_s = think_s(session, seat) + line->start_s;
-      line->allowance = allowance_begin(limit_s, sleep_limit_s(session, seat) + line->start_s);
+    if (peer->prompts_seen != trial_prompts(session->trial, seat)) {
+      peer->prompts_seen = trial_prompts(session->trial, seat);
+      double limit_s = think_s(session, seat) + peer->start_s;
+      peer->allowance = allowance_begin(limit_s, sleep_limit_s(session, seat) + peer->start_s);
       /* Seats that are prompted together run out together. */
       now_ns = now_ns ? now_ns : event_loop_now_ns(session->loop);
-      line->deadline_ns =
-          now_ns + (uint64_t)((session->meter ? line->allowance.period_s : limit_s) * 1e9);
-      line->overdue = false;
+      peer->deadline_ns =
+          now_ns + (uint64_t)((session->meter ? peer->allowance.period_s : limit_s) * 1e9);
+      peer->overdue = false;
     }
-    if (!session->alarm.place || line->deadline_ns < session->alarm_ns)
-      set_alarm(session, line->deadline_ns);
+    if (!session->alarm.place || peer->deadline_ns < session->alarm_ns)
+      set_alarm(session, peer->deadline_ns);
   }
 }
 
@@ -150,15 +150,15 @@ static double longest_stop_s(const Session *session) {
     uint64_t prompts = trial_prompts(session->trial, seat);
     if (session->pace.waits_for[seat] && trial_oks(session->trial, seat) < prompts)
       return REPLY_WAIT_LIMIT_S;
-    if (session->lines[seat].start_s > most_s && prompts)
-      most_s = session->lines[seat].start_s;
+    if (session->peers[seat].start_s > most_s && prompts)
+      most_s = session->peers[seat].start_s;
   }
   return most_s;
 }
 
 static void stop_waiting(Session *session) {
   for (int seat = 0; seat < session->seats; seat++) {
-    session->lines[seat].start_s = 0;
+    session->peers[seat].start_s = 0;
     session->pace.waits_for[seat] &=
         trial_oks(session->trial, seat) >= trial_prompts(session->trial, seat);
   }
@@ -184,7 +184,7 @@ static void finish(Session *session) {
   alarm_cancel(session->loop, &session->alarm);
   Connection *connections[SEAT_LIMIT] = {0};
   for (int seat = 0; seat < session->seats; seat++)
-    connection_attend(connections[seat] = session->lines[seat].connection, NULL, NULL);
+    connection_attend(connections[seat] = session->peers[seat].connection, NULL, NULL);
   session->callback(session->context, session->trial, connections,
                     (int64_t)(session->worst_delay_ns / NS_PER_MS));
   for (int seat = 0; seat < SEAT_LIMIT; seat++)
@@ -197,7 +197,7 @@ static void finish(Session *session) {
  * person should not go on thinking about a game that is over. */
 static void report_leaving_to_person(Session *session) {
   for (int seat = 0; seat < session->seats && session->seats == SEAT_LIMIT; seat++)
-    if (!connection_has_deadlines(session->lines[1 - seat].connection) &&
+    if (!connection_has_deadlines(session->peers[1 - seat].connection) &&
         trial_has_left(session->trial, seat))
       trial_fault(session->trial, seat, FAULT_DISCONNECTED, "the bot disconnected");
 }
@@ -218,7 +218,7 @@ static void pump(Session *session) {
 }
 
 static void add_advice(const Session *session, int seat, Text *out) {
-  const Connection *connection = session->lines[seat].connection;
+  const Connection *connection = session->peers[seat].connection;
   if (connection_backlog(connection))
     text_add(out, "the bot is not reading");
   else if (connection_expected_line(connection))
@@ -236,7 +236,7 @@ static void add_advice(const Session *session, int seat, Text *out) {
 }
 
 static void time_out(Session *session, int seat, AllowanceState state) {
-  bool unread = connection_backlog(session->lines[seat].connection) > 0;
+  bool unread = connection_backlog(session->peers[seat].connection) > 0;
   char reason[RUN_REASON_SIZE];
   Text advice = {0};
   add_advice(session, seat, &advice);
@@ -249,7 +249,7 @@ static void time_out(Session *session, int seat, AllowanceState state) {
              think_s(session, seat), state == ALLOWANCE_COMPUTED ? " of CPU time" : "",
              advice.data);
   text_free(&advice);
-  if (connection_has_ended(session->lines[seat].connection) && !unread)
+  if (connection_has_ended(session->peers[seat].connection) && !unread)
     trial_blame(session->trial, seat, FAULT_DISCONNECTED, "the bot disconnected");
   else
     trial_blame(session->trial, seat, unread ? FAULT_NOT_READING : FAULT_TOO_SLOW, reason);
@@ -257,21 +257,21 @@ static void time_out(Session *session, int seat, AllowanceState state) {
 
 static void check_deadlines(Session *session, uint64_t now_ns) {
   for (int seat = 0; seat < session->seats; seat++) {
-    Line *line = &session->lines[seat];
-    if (!trial_awaits(session->trial, seat) || now_ns < line->deadline_ns ||
-        line->prompts_seen != trial_prompts(session->trial, seat) || !line->deadline_ns)
+    Peer *peer = &session->peers[seat];
+    if (!trial_awaits(session->trial, seat) || now_ns < peer->deadline_ns ||
+        peer->prompts_seen != trial_prompts(session->trial, seat) || !peer->deadline_ns)
       continue;
-    if (line->overdue) {
+    if (peer->overdue) {
       /* The server may have stalled since it last read, so this has waited for one more poll. */
-      time_out(session, seat, line->spent);
+      time_out(session, seat, peer->spent);
     } else if (session->meter) {
-      line->spent = allowance_charge(&line->allowance, session->meter(session->context, seat));
-      line->overdue = line->spent != ALLOWANCE_LEFT;
-      line->deadline_ns = now_ns + (line->overdue ? 0 : (uint64_t)(line->allowance.period_s * 1e9));
+      peer->spent = allowance_charge(&peer->allowance, session->meter(session->context, seat));
+      peer->overdue = peer->spent != ALLOWANCE_LEFT;
+      peer->deadline_ns = now_ns + (peer->overdue ? 0 : (uint64_t)(peer->allowance.period_s * 1e9));
     } else {
-      line->overdue = true;
-      if (now_ns - line->deadline_ns > session->worst_delay_ns)
-        session->worst_delay_ns = now_ns - line->deadline_ns;
+      peer->overdue = true;
+      if (now_ns - peer->deadline_ns > session->worst_delay_ns)
+        session->worst_delay_ns = now_ns - peer->deadline_ns;
     }
   }
   trial_receive(session->trial, 0, span_of(""));
@@ -320,7 +320,7 @@ static void skip_quiet_steps(Session *session) {
   if (session->keeps_awake || session->stopped_ns || trial_ended(session->trial))
     return;
   for (int seat = 0; seat < session->seats; seat++)
-    if (session->lines[seat].prompts_seen != trial_prompts(session->trial, seat))
+    if (session->peers[seat].prompts_seen != trial_prompts(session->trial, seat))
       return;
   int64_t quiet_ms = trial_quiet_until_ms(session->trial);
   if (quiet_ms > session->wake_ms)
@@ -328,26 +328,26 @@ static void skip_quiet_steps(Session *session) {
 }
 
 static void on_bytes(void *context, Span bytes) {
-  Line *line = context;
-  move_clock_to_arrival(line->session);
-  line->start_s = 0;
-  trial_receive(line->session->trial, line->seat, bytes);
-  if (!line->session->lockstep) {
-    line->prompts_seen = trial_prompts(line->session->trial, line->seat);
-    skip_quiet_steps(line->session);
+  Peer *peer = context;
+  move_clock_to_arrival(peer->session);
+  peer->start_s = 0;
+  trial_receive(peer->session->trial, peer->seat, bytes);
+  if (!peer->session->lockstep) {
+    peer->prompts_seen = trial_prompts(peer->session->trial, peer->seat);
+    skip_quiet_steps(peer->session);
   }
-  pump(line->session);
+  pump(peer->session);
 }
 
 static void on_end(void *context) {
-  Line *line = context;
-  move_clock_to_arrival(line->session);
-  trial_hang_up(line->session->trial, line->seat);
-  pump(line->session);
+  Peer *peer = context;
+  move_clock_to_arrival(peer->session);
+  trial_hang_up(peer->session->trial, peer->seat);
+  pump(peer->session);
 }
 
 static void on_drained(void *context) {
-  pump(((Line *)context)->session);
+  pump(((Peer *)context)->session);
 }
 
 Session *session_start(EventLoop *loop, Trial *trial, Connection *const *connections, Pace pace,
@@ -367,11 +367,11 @@ Session *session_start(EventLoop *loop, Trial *trial, Connection *const *connect
     trial_advance(trial, 0);
   for (int seat = 0; seat < session->seats; seat++) {
     Connection *connection = connections[seat];
-    session->lines[seat] = (Line){.session = session,
+    session->peers[seat] = (Peer){.session = session,
                                   .connection = connection,
                                   .seat = seat,
                                   .start_s = connection_start_allowance_s(connection)};
-    connection_attend(connection, &handlers, &session->lines[seat]);
+    connection_attend(connection, &handlers, &session->peers[seat]);
     trial_receive(trial, seat, text_span(connection_held(connection)));
     text_free(connection_held(connection));
     if (connection_has_ended(connection))
@@ -382,15 +382,15 @@ Session *session_start(EventLoop *loop, Trial *trial, Connection *const *connect
   return session;
 }
 
-static void charge_total(Session *session, Line *line) {
-  line->look.busy |= !trial_awaits(session->trial, line->seat) ||
-                     line->look_prompts != trial_prompts(session->trial, line->seat);
-  if (allowance_charge(&line->total, line->look) == ALLOWANCE_LEFT)
+static void charge_total(Session *session, Peer *peer) {
+  peer->look.busy |= !trial_awaits(session->trial, peer->seat) ||
+                     peer->look_prompts != trial_prompts(session->trial, peer->seat);
+  if (allowance_charge(&peer->total, peer->look) == ALLOWANCE_LEFT)
     return;
   char reason[RUN_REASON_SIZE];
   snprintf(reason, sizeof reason, "its replies took more than %g s in all",
            session->pace.total_think_s);
-  trial_blame(session->trial, line->seat, FAULT_TOO_SLOW, reason);
+  trial_blame(session->trial, peer->seat, FAULT_TOO_SLOW, reason);
 }
 
 /* A bot that sleeps through most of each reply's time would otherwise keep its worker for hours.
@@ -398,18 +398,18 @@ static void charge_total(Session *session, Line *line) {
 static void on_total_look(void *context) {
   Session *session = context;
   bool has_looked = false;
-  for (Line *line = session->lines; line < session->lines + session->seats; line++) {
-    if (session->charges_next && line->look_prompts)
-      charge_total(session, line);
-    bool looks = !session->charges_next && trial_awaits(session->trial, line->seat);
-    line->look_prompts = looks ? trial_prompts(session->trial, line->seat) : 0;
+  for (Peer *peer = session->peers; peer < session->peers + session->seats; peer++) {
+    if (session->charges_next && peer->look_prompts)
+      charge_total(session, peer);
+    bool looks = !session->charges_next && trial_awaits(session->trial, peer->seat);
+    peer->look_prompts = looks ? trial_prompts(session->trial, peer->seat) : 0;
     if (looks)
-      line->look = session->meter(session->context, line->seat);
+      peer->look = session->meter(session->context, peer->seat);
     has_looked |= looks;
   }
   session->charges_next = has_looked;
   alarm_set_after(session->loop, &session->total_look,
-                  has_looked ? 0 : session->lines[0].total.period_s);
+                  has_looked ? 0 : session->peers[0].total.period_s);
   trial_forfeit(session->trial);
   pump(session);
 }
@@ -420,15 +420,15 @@ void session_meter_bots(Session *session, ActivityMeter *meter) {
   if (limit_s <= 0 || !session->lockstep)
     return;
   for (int seat = 0; seat < session->seats; seat++)
-    session->lines[seat].total = allowance_begin(limit_s, limit_s);
+    session->peers[seat].total = allowance_begin(limit_s, limit_s);
   session->total_look = (Alarm){.ring = on_total_look, .context = session};
-  alarm_set_after(session->loop, &session->total_look, session->lines[0].total.period_s);
+  alarm_set_after(session->loop, &session->total_look, session->peers[0].total.period_s);
 }
 
 void session_abort(Session *session) {
   alarm_cancel(session->loop, &session->total_look);
   alarm_cancel(session->loop, &session->alarm);
   for (int seat = 0; seat < session->seats; seat++)
-    connection_close(session->lines[seat].connection);
+    connection_close(session->peers[seat].connection);
   free(session);
 }

@@ -12,7 +12,7 @@ typedef void TokenCallback(void *context, Span token, Connection *connection);
 
 TokenAuth *token_auth_create(EventLoop *loop, TokenCallback *callback, void *context);
 
-/* Takes over the connection. In a full crowd the longest waiter goes, so that silent connections
+/* Takes over the connection. At the limit the oldest waiter is closed, so that silent connections
  * cannot keep out a team, whose token comes at once. */
 void token_auth_enter(TokenAuth *auth, Connection *connection);
 

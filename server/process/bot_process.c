@@ -3,10 +3,9 @@
 #include "common/base/alloc.h"
 #include "server/process/fork.h"
 #include "server/process/process_tree.h"
+#include "server/process/shell_status.h"
 
 #include <signal.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 struct BotProcess {
   EventLoop *loop;
@@ -27,8 +26,7 @@ static void on_end(void *context) {
   BotProcess *process = context;
   alarm_cancel(process->loop, &process->grace);
   connection_close(process->connection);
-  while (waitpid(process->keeper, NULL, 0) < 0 && errno == EINTR)
-    ;
+  fork_await_exit(process->keeper);
   BotExit exit = {.log = process->received, .unreported = true};
   if (exit.log.length >= sizeof exit.report) {
     memcpy(&exit.report, exit.log.data, sizeof exit.report);
@@ -48,30 +46,17 @@ static void order_stop(void *context) {
   kill(process->keeper, SIGCONT);
 }
 
-/* uv_spawn() would have to load this whole program again, and keeps the CPU time to itself. */
-static pid_t fork_keeper(const Launch *launch, int arena) {
-  pid_t pid = fork_with_signals_blocked();
-  if (!pid)
-    keeper_run(launch, arena);
-  return pid;
-}
-
 BotProcess *bot_process_start(EventLoop *loop, const Launch *launch, BotExitCallback *callback,
                               void *context, Error *error) {
   static const ConnectionHandlers handlers = {.on_bytes = on_bytes, .on_end = on_end};
-  int ends[2];
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends)) {
-    error_set(error, "cannot start a bot: %s", strerror(errno));
-    return NULL;
-  }
-  Connection *connection = connection_adopt(loop, ends[0]);
-  pid_t keeper = connection ? fork_keeper(launch, ends[1]) : -1;
-  if (keeper < 0)
-    error_set(error, "cannot start a bot: %s", strerror(errno));
-  close(ends[1]);
+  Connection *connection = NULL;
+  int arena = -1;
+  /* uv_spawn() would have to load this whole program again, and keeps the CPU time to itself. */
+  pid_t keeper = fork_connected(loop, &connection, &arena);
+  if (!keeper)
+    keeper_run(launch, arena);
   if (keeper < 0) {
-    if (connection)
-      connection_close(connection);
+    error_set(error, "cannot start a bot: %s", strerror(errno));
     return NULL;
   }
   BotProcess *process = NEW(BotProcess, 1);
@@ -96,10 +81,8 @@ Activity bot_process_activity(BotProcess *process) {
 }
 
 void bot_exit_describe(const BotExit *exit, Text *out) {
-  /* That is how sh reports that a signal killed its command. */
-  enum { SHELL_SIGNAL_BASE = 128 };
-  int status = exit->report.status;
-  int killer = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status) - SHELL_SIGNAL_BASE;
+  int status = shell_status(exit->report.status);
+  int killer = status - SHELL_SIGNAL_BASE;
   if (exit->unreported)
     text_add(out, "lost the process that watched over it");
   else if (exit->failure.message[0])
@@ -113,5 +96,5 @@ void bot_exit_describe(const BotExit *exit, Text *out) {
   else if (killer > 0 && killer < SIGRTMIN)
     text_format(out, "was killed by signal %d (%s)", killer, strsignal(killer));
   else
-    text_format(out, "exited with status %d", WEXITSTATUS(status));
+    text_format(out, "exited with status %d", status);
 }

@@ -1,17 +1,12 @@
+/* Child processes that stay a copy of this program. */
 #pragma once
 
-#include <signal.h>
-#include <unistd.h>
+#include "server/net/connection.h"
 
-/* As fork(), but the child starts with every signal blocked, so it never runs the parent's
- * handlers. */
-static inline pid_t fork_with_signals_blocked(void) {
-  sigset_t all;
-  sigset_t before;
-  sigfillset(&all);
-  sigprocmask(SIG_SETMASK, &all, &before);
-  pid_t pid = fork();
-  if (pid)
-    sigprocmask(SIG_SETMASK, &before, NULL);
-  return pid;
-}
+/* As fork(), with a local stream between the two: the parent gets `*to_child`, and the child
+ * `*to_parent`. The child starts with every signal blocked, so it never runs the parent's handlers.
+ */
+pid_t fork_connected(EventLoop *loop, Connection **to_child, int *to_parent);
+
+/* Gives the status, as from wait(). */
+int fork_await_exit(pid_t child);

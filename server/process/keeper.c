@@ -3,6 +3,7 @@
 #include "common/base/alloc.h"
 #include "common/base/text.h"
 #include "server/process/process_tree.h"
+#include "server/process/shell_status.h"
 #include "server/process/tree_memory.h"
 
 #include <errno.h>
@@ -20,7 +21,7 @@
 #include <unistd.h>
 #include <uv.h>
 
-enum { ARENA_FD = 3, FIRST_GIVEN_FD = 4, SURVEY_MS = 100, BOT_FILE_LIMIT = 4096, CANNOT_RUN = 127 };
+enum { ARENA_FD = 3, FIRST_GIVEN_FD = 4, SURVEY_MS = 100, BOT_FILE_LIMIT = 4096 };
 
 typedef struct Keeper {
   const Launch *launch;
@@ -70,7 +71,7 @@ static _Noreturn void become_bot(const Launch *launch, int output_fd) {
   if (!launch->folder || !chdir(launch->folder))
     execvp(launch->argv[0], (char *const *)launch->argv);
   dprintf(STDERR_FILENO, "cannot run %s: %s\n", launch->argv[0], strerror(errno));
-  _exit(CANNOT_RUN);
+  _exit(SHELL_CANNOT_RUN);
 }
 
 static bool drain_output(Keeper *keeper) {
@@ -194,7 +195,6 @@ static void leave_arena(void) {
   setsid();
   prctl(PR_SET_NAME, "bot-keeper");
   prctl(PR_SET_CHILD_SUBREAPER, 1);
-
   for (int number = 1; number < SIGRTMIN; number++)
     signal(number, SIG_DFL);
 }

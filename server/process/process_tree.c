@@ -59,7 +59,6 @@ static const KnownProcess *find(const ProcessTree *tree, pid_t pid) {
 
 /* False if the line of parents broke while it was read: the next survey will settle it. */
 static bool trace_descent(const ProcessTree *so_far, KnownProcess *process) {
-
   for (pid_t pid = process->pid; pid > 1;) {
     Status status = {0};
     if (!read_status(pid, 0, &status))

@@ -1,10 +1,7 @@
 #include "server/process/relayed_bot.h"
 
 #include "server/process/bot_launch.h"
-
-#include <sys/wait.h>
-
-enum { SHELL_SIGNAL_BASE = 128 };
+#include "server/process/shell_status.h"
 
 /* For a bot to exit by itself after its trial. */
 static const double exit_grace_s = 2;
@@ -82,10 +79,8 @@ static void on_connection(void *context, Connection *connection) {
 
 static void on_bot_exit(void *context, BotExit exit) {
   Run *run = context;
-  int status = exit.report.stopped ? 0 : exit.report.status;
   run->bot = NULL;
-  run->outcome.status =
-      WIFSIGNALED(status) ? SHELL_SIGNAL_BASE + WTERMSIG(status) : WEXITSTATUS(status);
+  run->outcome.status = exit.report.stopped ? 0 : shell_status(exit.report.status);
   text_free(&exit.log);
   memcpy(run->outcome.remark, exit.remark, sizeof exit.remark);
   if (!run->failed && (exit.unreported || exit.complaint.message[0])) {

@@ -300,14 +300,14 @@ void command_add_mounts(const CommandFiles *files, Mounts *visible) {
   }
 }
 
-char *command_with_detour(const char *command) {
+char *command_with_interpreter(const char *command) {
   size_t length = word_length(command);
   Strings first = {0};
   expand(command, length, &first);
   Text changed = {0};
-  bool has_detour = first.count == 1 && strchr(first.items[0], '/') &&
-                    script_add_detour(&changed, first.items[0]);
-  text_add(&changed, has_detour ? command + length : command);
+  bool is_interpreted = first.count == 1 && strchr(first.items[0], '/') &&
+                        script_add_interpreted(&changed, first.items[0]);
+  text_add(&changed, is_interpreted ? command + length : command);
   strings_free(&first);
   return changed.data;
 }

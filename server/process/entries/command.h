@@ -26,4 +26,4 @@ void command_add_mounts(const CommandFiles *files, Mounts *visible);
 
 /* The command with its first word changed, if that is a script which does not start as it is. The
  * caller frees it. */
-char *command_with_detour(const char *command);
+char *command_with_interpreter(const char *command);

@@ -57,7 +57,7 @@ bool entry_init(Entry *entry, Bot *bot, Error *error) {
 
 void entry_run_in_place(Entry *entry) {
   entry->summary = entry->bot->command;
-  entry->bot->command = command_with_detour(entry->summary);
+  entry->bot->command = command_with_interpreter(entry->summary);
   entry->stage = ENTRY_READY;
 }
 

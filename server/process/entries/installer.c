@@ -12,7 +12,6 @@
 #include <sys/prctl.h>
 #include <sys/queue.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 typedef struct Task {
@@ -74,7 +73,7 @@ static void entry_packet(Packet *packet, Entry *entry) {
 
 /* The arena's connections must end when it closes them. Their numbers stay taken, since libuv still
  * holds two of them for its own and closes those at each fork. */
-static void let_go_of_descriptors(int kept) {
+static void release_descriptors(int kept) {
   Strings paths = {0};
   path_list_folder("/proc/self/fd", &paths, &(Error){0});
   int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
@@ -86,11 +85,12 @@ static void let_go_of_descriptors(int kept) {
   strings_free(&paths);
 }
 
+/* It keeps every signal blocked: the arena alone decides when it is to stop. */
 static _Noreturn void work(const Task *task, int arena) {
   const Installer *installer = task->installer;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   prctl(PR_SET_NAME, "syrtis-install");
-  let_go_of_descriptors(arena);
+  release_descriptors(arena);
   Error error;
   bool ok =
       prepare_entry(installer->options, installer->options->confined ? &installer->sandbox : NULL,
@@ -102,20 +102,10 @@ static _Noreturn void work(const Task *task, int arena) {
   _exit(send(arena, answer.data, answer.length, MSG_NOSIGNAL) != (ssize_t)answer.length);
 }
 
-/* The child keeps every signal blocked: the arena alone decides when it is to stop. */
-static pid_t fork_worker(const Task *task, int arena) {
-  pid_t pid = fork_with_signals_blocked();
-  if (!pid)
-    work(task, arena);
-  return pid;
-}
-
-/* Gives whether its process had said all. */
+/* Gives whether its process had sent its whole answer. */
 static bool reap(Task *task) {
-  int status = -1;
   connection_close(task->connection);
-  while (waitpid(task->pid, &status, 0) < 0 && errno == EINTR)
-    ;
+  int status = fork_await_exit(task->pid);
   TAILQ_REMOVE(&task->installer->running, task, link);
   task->installer->running_count--;
   return !status;
@@ -148,18 +138,14 @@ static void on_end(void *context) {
 
 static bool start(Task *task, Error *error) {
   static const ConnectionHandlers handlers = {.on_bytes = on_bytes, .on_end = on_end};
-  int ends[2];
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+  int arena = -1;
+  task->pid = fork_connected(task->installer->loop, &task->connection, &arena);
+  if (!task->pid)
+    work(task, arena);
+  if (task->pid < 0)
     return FAIL(error, "cannot install an entry: %s", strerror(errno));
-  task->connection = connection_adopt(task->installer->loop, ends[0]);
-  task->pid = task->connection ? fork_worker(task, ends[1]) : -1;
-  bool ok = task->pid > 0 || FAIL(error, "cannot install an entry: %s", strerror(errno));
-  close(ends[1]);
-  if (ok)
-    connection_attend(task->connection, &handlers, task);
-  else if (task->connection)
-    connection_close(task->connection);
-  return ok;
+  connection_attend(task->connection, &handlers, task);
+  return true;
 }
 
 static void review(void *context) {

@@ -41,5 +41,5 @@ void mounts_show_toolchain(Mounts *visible, const char *programs_folder);
 /* `path` is resolved. */
 bool mounts_shows(const Mounts *visible, const char *path);
 
-/* Appends bubblewrap's arguments. It sorts the view. */
+/* Appends bubblewrap's arguments. It sorts the mounts. */
 void mounts_add_arguments(Mounts *visible, long long scratch_bytes, Strings *arguments);

@@ -1,4 +1,5 @@
-/* Confinement with bubblewrap: no network, no other process, and only the files of a view. */
+/* Confinement with bubblewrap: no network, no other process, and only the files that are mounted.
+ */
 #pragma once
 
 #include "common/base/options.h"
@@ -22,6 +23,6 @@ void sandbox_free(Sandbox *sandbox);
 bool sandbox_check(const Sandbox *sandbox, const char *folder, bool is_required, Error *error);
 
 /* A command line, from "bwrap" on, to which the program is still to be added. That starts in
- * `folder`, as process 1, and sees the common view without the secrets, and `own`. */
+ * `folder`, as process 1, and sees the common mounts without the secrets, and `own`. */
 void sandbox_add_command(const Sandbox *sandbox, const Mounts *own, const Secrets *secrets,
                          const char *folder, Strings *command);

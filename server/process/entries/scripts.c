@@ -78,7 +78,7 @@ static bool is_shell(Span interpreter) {
   return false;
 }
 
-bool script_add_detour(Text *command, const char *path) {
+bool script_add_interpreted(Text *command, const char *path) {
   Head head = read_head(path);
   Text interpreter = {0};
   if ((!head.is_from_windows && path_is_program(path)) || !script_interpreter(path, &interpreter))

@@ -16,4 +16,4 @@ bool script_mend(const char *path, Problem *problem);
 
 /* For a file that is not ours to change: appends a shell command that starts it. False, and
  * appends nothing, if it starts as it is or is no script. */
-bool script_add_detour(Text *command, const char *path);
+bool script_add_interpreted(Text *command, const char *path);

@@ -137,7 +137,7 @@ static bool check_disk(Preparation *work, Span log, bool failed) {
 }
 
 /* A compiler's first error, or else the last line; make only repeats that something failed. */
-static Span telling_line(Span log) {
+static Span line_with_cause(Span log) {
   static const char mark[] = "error:";
   Span found = {"", 0};
   Span rest = span_trim(log);
@@ -148,7 +148,7 @@ static Span telling_line(Span log) {
 }
 
 static bool blame(Preparation *work, const Step *step, const BotExit *exit) {
-  Span line = telling_line(text_span(&exit->log));
+  Span line = line_with_cause(text_span(&exit->log));
   int status = step->unpacks && !exit->report.limit[0] ? WEXITSTATUS(exit->report.status) : 0;
   if (status == UNPACK_CANNOT_WRITE)
     return GIVE_UP(&work->problem, "%s: %.*s", work->options->folder, (int)line.length, line.data);

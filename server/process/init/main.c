@@ -3,6 +3,8 @@
  * The sandbox has a network of its own, which the arena cannot reach. So this accepts the bot's
  * connection there, and hands it to the arena over descriptor 3. It is a program of its own, on the
  * C library alone, because it starts once for each trial. */
+#include "server/process/shell_status.h"
+
 #include <netinet/in.h>
 #include <poll.h>
 #include <signal.h>
@@ -16,11 +18,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { ARENA_FD = 3, CANNOT_RUN = 127, SHELL_SIGNAL_BASE = 128 };
+enum { ARENA_FD = 3 };
 
 static _Noreturn void fail(const char *what) {
   perror(what);
-  _exit(CANNOT_RUN);
+  _exit(SHELL_CANNOT_RUN);
 }
 
 static int listen_on(const char *port) {
@@ -59,7 +61,7 @@ static void exit_if_done(pid_t bot) {
   pid_t pid = 0;
   while ((pid = waitpid(-1, &status, WNOHANG)) > 0)
     if (pid == bot && status)
-      _exit(WIFSIGNALED(status) ? SHELL_SIGNAL_BASE + WTERMSIG(status) : WEXITSTATUS(status));
+      _exit(shell_status(status));
   if (pid)
     _exit(0);
 }

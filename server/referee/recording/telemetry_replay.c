@@ -9,39 +9,39 @@
 enum { EXCERPT_LENGTH = 200 };
 
 /* A recorded message, either way. */
-typedef struct Cue {
+typedef struct Message {
   Moment at;
   int64_t clock_ms;
   size_t start, length; /* in `texts` */
   bool prompt;
-} Cue;
+} Message;
 
-typedef struct CueList {
-  Cue *cues;
+typedef struct MessageList {
+  Message *messages;
   size_t count, capacity;
   size_t next;
-} CueList;
+} MessageList;
 
 struct TelemetryReplay {
   bool lockstep, turn_based;
   bool timing_counts; /* both are in lockstep, so even `ok;` must come where it did */
   Text texts;
-  CueList telemetry, commands;
+  MessageList telemetry, commands;
   size_t prompts_left, prompts_sent, replies, agreed;
   bool departed;
   Text unfinished, findings;
 };
 
-static void add_cue(TelemetryReplay *telemetry, CueList *list, Cue cue, Span text) {
-  cue.start = telemetry->texts.length;
-  cue.length = text.length;
+static void add_message(TelemetryReplay *telemetry, MessageList *list, Message message, Span text) {
+  message.start = telemetry->texts.length;
+  message.length = text.length;
   text_add_span(&telemetry->texts, text);
-  RESERVE(list->cues, list->capacity, list->count + 1);
-  list->cues[list->count++] = cue;
+  RESERVE(list->messages, list->capacity, list->count + 1);
+  list->messages[list->count++] = message;
 }
 
-static Span text_of(const TelemetryReplay *telemetry, const Cue *cue) {
-  return (Span){text_string(&telemetry->texts) + cue->start, cue->length};
+static Span text_of(const TelemetryReplay *telemetry, const Message *message) {
+  return (Span){text_string(&telemetry->texts) + message->start, message->length};
 }
 
 /* `command` is trimmed, and without its ";". */
@@ -53,28 +53,29 @@ static bool is_compared(const TelemetryReplay *telemetry, Span command) {
 static void take_line(TelemetryReplay *telemetry, const RecordedLine *line, int64_t origin_ms,
                       bool announced) {
   Span text = text_span(&line->text);
-  Cue cue = {.at = line->at, .clock_ms = origin_ms + line->at.time_ms, .prompt = line->prompt};
+  Message message = {
+      .at = line->at, .clock_ms = origin_ms + line->at.time_ms, .prompt = line->prompt};
   Span command;
   if (line->kind == LINE_RECEIVED && span_cut(&text, ';', &command)) {
     if (is_compared(telemetry, span_trim(command)))
-      add_cue(telemetry, &telemetry->commands, cue, span_trim(command));
+      add_message(telemetry, &telemetry->commands, message, span_trim(command));
   } else if (line->kind == LINE_SENT && !span_starts_with(text, "G ") &&
              (announced || !span_starts_with(text, "! "))) {
-    cue.clock_ms = span_starts_with(text, "I ") ? 0 : cue.clock_ms;
-    telemetry->prompts_left += cue.prompt;
-    add_cue(telemetry, &telemetry->telemetry, cue, text);
+    message.clock_ms = span_starts_with(text, "I ") ? 0 : message.clock_ms;
+    telemetry->prompts_left += message.prompt;
+    add_message(telemetry, &telemetry->telemetry, message, text);
   }
 }
 
-static bool read_cues(TelemetryReplay *telemetry, const Recording *recording, int seat,
-                      Error *error) {
+static bool read_messages(TelemetryReplay *telemetry, const Recording *recording, int seat,
+                          Error *error) {
   const Game *game = game_named(recording->game, error);
   bool announced = telemetry->lockstep || !game || !game->unannounced;
   RecordedLine read = {0};
   if (announced) {
     text_format(&read.text, "G %s %s ;", recording->game,
                 telemetry->lockstep ? "lockstep" : "realtime");
-    add_cue(telemetry, &telemetry->telemetry, (Cue){0}, text_span(&read.text));
+    add_message(telemetry, &telemetry->telemetry, (Message){0}, text_span(&read.text));
   }
   Span rest = text_span(&recording->lines);
   Span line;
@@ -101,7 +102,7 @@ TelemetryReplay *telemetry_replay_create(const Recording *recording, int seat, b
   telemetry->turn_based = recording->turn_based;
   telemetry->lockstep = lockstep;
   telemetry->timing_counts = lockstep && recording->lockstep && !recording->turn_based;
-  if (read_cues(telemetry, recording, seat, error))
+  if (read_messages(telemetry, recording, seat, error))
     return telemetry;
   telemetry_replay_free(telemetry);
   return NULL;
@@ -111,8 +112,8 @@ void telemetry_replay_free(TelemetryReplay *telemetry) {
   text_free(&telemetry->texts);
   text_free(&telemetry->unfinished);
   text_free(&telemetry->findings);
-  free(telemetry->telemetry.cues);
-  free(telemetry->commands.cues);
+  free(telemetry->telemetry.messages);
+  free(telemetry->commands.messages);
   free(telemetry);
 }
 
@@ -121,17 +122,17 @@ bool telemetry_replay_has_more(const TelemetryReplay *telemetry) {
 }
 
 int64_t telemetry_replay_next_ms(const TelemetryReplay *telemetry) {
-  return telemetry->telemetry.cues[telemetry->telemetry.next].clock_ms;
+  return telemetry->telemetry.messages[telemetry->telemetry.next].clock_ms;
 }
 
 void telemetry_replay_advance(TelemetryReplay *telemetry, int64_t clock_ms, Text *out) {
   while (telemetry_replay_has_more(telemetry) &&
          (telemetry->lockstep ? telemetry->replies >= telemetry->prompts_sent
                               : telemetry_replay_next_ms(telemetry) <= clock_ms)) {
-    const Cue *cue = &telemetry->telemetry.cues[telemetry->telemetry.next++];
-    text_add_span(out, text_of(telemetry, cue));
-    telemetry->prompts_sent += cue->prompt;
-    telemetry->prompts_left -= cue->prompt;
+    const Message *message = &telemetry->telemetry.messages[telemetry->telemetry.next++];
+    text_add_span(out, text_of(telemetry, message));
+    telemetry->prompts_sent += message->prompt;
+    telemetry->prompts_left -= message->prompt;
   }
 }
 
@@ -142,16 +143,17 @@ static void add_quote(Text *out, const char *caption, Span text, const char *end
   text_format(out, "%s\n", long_text ? "..." : ending);
 }
 
-static const Cue *last_sent(const TelemetryReplay *telemetry) {
-  static const Cue nothing = {0};
-  return telemetry->telemetry.next ? &telemetry->telemetry.cues[telemetry->telemetry.next - 1]
+static const Message *last_sent(const TelemetryReplay *telemetry) {
+  static const Message nothing = {0};
+  return telemetry->telemetry.next ? &telemetry->telemetry.messages[telemetry->telemetry.next - 1]
                                    : &nothing;
 }
 
 /* `sent` is NULL if the bot sent nothing more. */
 static void report_departure(TelemetryReplay *telemetry, const Span *sent) {
-  const CueList *commands = &telemetry->commands;
-  const Cue *recorded = commands->next < commands->count ? &commands->cues[commands->next] : NULL;
+  const MessageList *commands = &telemetry->commands;
+  const Message *recorded =
+      commands->next < commands->count ? &commands->messages[commands->next] : NULL;
   Text *out = &telemetry->findings;
   telemetry->departed = true;
   text_add(out, "the bot first departs from the recording in ");
@@ -168,14 +170,14 @@ static void take_command(TelemetryReplay *telemetry, Span command) {
   telemetry->replies += wire_ends_reply(wire_classify(command), telemetry->turn_based);
   if (telemetry->departed || !is_compared(telemetry, command))
     return;
-  CueList *commands = &telemetry->commands;
+  MessageList *commands = &telemetry->commands;
   if (commands->next == commands->count) {
     /* Outside lockstep, the answers to a trial's last `T` may have come too late to count. */
     if (telemetry->prompts_left)
       report_departure(telemetry, &command);
     return;
   }
-  Span recorded = text_of(telemetry, &commands->cues[commands->next]);
+  Span recorded = text_of(telemetry, &commands->messages[commands->next]);
   if (recorded.length != command.length || memcmp(recorded.data, command.data, command.length) != 0)
     report_departure(telemetry, &command);
   commands->next++;

@@ -45,7 +45,7 @@ static void repeat_fault(Verifier *verifier, Span following) {
 }
 
 /* Does to the trial whatever led to the first event in `recorded`. */
-static void stimulate(Verifier *verifier, Span recorded) {
+static void repeat_cause(Verifier *verifier, Span recorded) {
   RecordedLine *cause = &verifier->scratch;
   Trial *trial = verifier->trial;
   cause->at.run = verifier->run;
@@ -134,7 +134,7 @@ static bool compare(Verifier *verifier, Error *error) {
     if (!is_compared(verifier, recorded))
       continue;
     if (!take_simulated(verifier, &simulated)) {
-      stimulate(verifier, ahead);
+      repeat_cause(verifier, ahead);
       take_simulated(verifier, &simulated);
     }
     bool starts_run = span_starts_with(recorded, "{\"run\":");

@@ -5,6 +5,7 @@
  * whose lock is free. */
 #include "common/base/alloc.h"
 #include "server/process/entries/tree.h"
+#include "server/process/shell_status.h"
 #include "server/support/paths.h"
 
 #include <errno.h>
@@ -15,7 +16,7 @@
 #include <unistd.h>
 
 /* The lock goes to the bot on a descriptor above those that scripts use. */
-enum { LOCK_FD = 100, CANNOT_RUN = 127 };
+enum { LOCK_FD = 100 };
 
 /* NULL on failure. */
 static char *claim_copy(const char *copies, Problem *problem) {
@@ -53,5 +54,5 @@ int main(int argc, char **argv) {
   /* A trial whose keeper was signalled is not held against the bot, and is played again. */
   if (problem.is_arenas)
     kill(getppid(), SIGTERM);
-  return CANNOT_RUN;
+  return SHELL_CANNOT_RUN;
 }
