@@ -29,13 +29,13 @@ static void add_token(Vm *vm, Text *out, Value value, bool encodes) {
 }
 
 /* From one token or a list of them, in the Vm's scratch. */
-static Text *compose(Vm *vm, const char *start, Value given) {
+static Text *compose(Vm *vm, Value given, bool is_drawing) {
   Text *out = format_begin(vm);
-  text_add(out, start);
+  text_add(out, is_drawing ? "D " : "");
   const List *list = value_as(given, TYPE_LIST);
   for (size_t i = 0; i < (list ? list->count : 1); i++) {
     format_add(vm, out, span_of(i ? " " : ""));
-    add_token(vm, out, list ? list->items[i] : given, *start);
+    add_token(vm, out, list ? list->items[i] : given, is_drawing);
   }
   return out;
 }
@@ -55,7 +55,7 @@ static void queue(Vm *vm, Text *reply, Span message) {
 
 static Value send(Vm *vm, const Value *args) {
   ScriptBot *bot = vm->options.host;
-  Span command = text_span(compose(vm, "", args[0]));
+  Span command = text_span(compose(vm, args[0], false));
   BotMessageKind kind = wire_classify(command);
   if (memchr(command.data, ';', command.length) || kind == BOT_OK || kind == BOT_DRAWING)
     vm_raise(vm, VALUE_ERROR, "it takes one of the game's commands; \";\" and \"ok\" are added");
@@ -66,7 +66,7 @@ static Value send(Vm *vm, const Value *args) {
 
 static Value draw(Vm *vm, const Value *args) {
   ScriptBot *bot = vm->options.host;
-  Span drawing = text_span(compose(vm, "D ", args[0]));
+  Span drawing = text_span(compose(vm, args[0], true));
   if (wire_classify(drawing) != BOT_DRAWING)
     vm_raise(vm, VALUE_ERROR, "the drawing is empty");
   queue(vm, &bot->drawings, drawing);

@@ -11,10 +11,10 @@
   X(CAPTURED_WORD) X(CAPTURED_GET) X(CAPTURED_SET) X(ENVIRONMENT_ENTER) X(ENVIRONMENT_LEAVE)       \
   X(GLOBAL_WORD) X(GLOBAL_GET) X(GLOBAL_SET) X(CLOSURE) X(BUILTIN) X(HALT)                         \
   X(JUMP) X(JUMP_UNLESS) X(REPEAT) X(FOR_TAKE) X(FOR_STEP) X(RETURN)                               \
-  X(CALL) X(TAIL_CALL) X(DUP) X(DROP) X(SWAP) X(OVER) X(ROT) X(NOT)                                \
+  X(CALL) X(TAIL_CALL) X(DUP) X(DROP) X(SWAP) X(OVER) X(ROT) X(NOT) X(AND) X(OR)                   \
   X(ADD) X(SUBTRACT) X(MULTIPLY) X(DIVIDE) X(REMAINDER) X(INCREMENT) X(DECREMENT)                  \
   X(LESS) X(GREATER) X(AT_MOST) X(AT_LEAST) X(EQUAL) X(UNEQUAL)                                    \
-  X(GET_FROM) X(SET_TO) X(PUSH_TO) X(POP_FROM) X(FIRST) X(SECOND)
+  X(GET_FROM) X(SET_TO) X(HAS) X(PUSH_TO) X(POP_FROM) X(PAIR) X(FIRST) X(SECOND)
 /* clang-format on */
 
 #define X(name) OP_##name,

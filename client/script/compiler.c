@@ -359,7 +359,7 @@ static void compile_lines(Compiler *compiler, int first, int end) {
 }
 
 /* Finds which standard words the script may replace. The others are compiled in. */
-static void survey_names(Compiler *compiler, const Syntax *syntax) {
+static void find_replaced_names(Compiler *compiler, const Syntax *syntax) {
   for (const Token *token = syntax->tokens; token < syntax->tokens + syntax->token_count; token++) {
     if (token->kind == TOKEN_SET || token->kind == TOKEN_SET_GLOBAL)
       ((Ident *)value_object(token->value))->reassigned = true;
@@ -387,7 +387,7 @@ void unit_compile(Vm *vm, Unit *unit, Span source) {
   compiler.set = vm_intern(vm, span_of("set"))->builtin;
   /* From here on nothing may stop the VM, for the compiler has memory of its own. */
   compiler.token = syntax->tokens;
-  survey_names(&compiler, syntax);
+  find_replaced_names(&compiler, syntax);
   unit->top = add_scope(&compiler);
   declare_lines(&compiler, 0, (int)syntax->line_count);
   /* `recurse` goes on from the instruction before a function, so the file's needs one too. */

@@ -5,10 +5,19 @@
 
 #include <inttypes.h>
 
+/* These let AddressSanitizer see the use of a free cell. Not every compiler has the header. */
+#if __has_include(<sanitizer/asan_interface.h>)
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)(size))
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)(size))
+#endif
+
 enum {
   CHECKS_PER_LIMIT = 8,
   SMALLEST_PAUSE = 256 << 10, /* bytes between two collections */
   BYTES_PER_INSTRUCTION = 8,
+  BLOCK_CELLS = 1024,
 };
 
 _Static_assert(sizeof(void *) == 8, "the sizes of the objects are those that scripts are held to");
@@ -39,10 +48,31 @@ static void account(Vm *vm, size_t bytes) {
     stop_for_memory(vm);
 }
 
+static void free_cell(Heap *heap, Cell *cell) {
+  cell->next = heap->free_cells;
+  heap->free_cells = cell;
+  ASAN_POISON_MEMORY_REGION(cell, sizeof *cell);
+}
+
+static void *take_cell(Heap *heap, size_t size) {
+  if (!heap->free_cells) {
+    Cell *block = NEW(Cell, BLOCK_CELLS);
+    block->next = heap->blocks;
+    heap->blocks = block;
+    for (int i = BLOCK_CELLS - 1; i > 0; i--)
+      free_cell(heap, &block[i]);
+  }
+  Cell *cell = heap->free_cells;
+  ASAN_UNPOISON_MEMORY_REGION(cell, size);
+  heap->free_cells = cell->next;
+  return cell;
+}
+
 void *heap_allocate(Vm *vm, Type type, size_t size) {
   account(vm, size);
   Heap *heap = &vm->heap;
-  Object *object = alloc_reserve(NULL, &(size_t){0}, size, 1);
+  Object *object =
+      size <= sizeof(Cell) ? take_cell(heap, size) : alloc_reserve(NULL, &(size_t){0}, size, 1);
   *object = (Object){.hash = ++heap->serial, .type = (uint8_t)type};
   if (heap->count == heap->capacity)
     RESERVE(heap->objects, heap->capacity, heap->count + 1);
@@ -95,13 +125,21 @@ static void release(Heap *heap, Object *object) {
     free(((Dict *)object)->entries);
     free(((Dict *)object)->table);
   }
-  heap->freed += (int64_t)(size_of(object) + arrays);
-  free(object);
+  size_t size = size_of(object);
+  heap->freed += (int64_t)(size + arrays);
+  if (size <= sizeof(Cell))
+    free_cell(heap, (Cell *)object);
+  else
+    free(object);
 }
 
 void heap_free(Heap *heap) {
   for (size_t i = 0; i < heap->count; i++)
     release(heap, heap->objects[i]);
+  for (Cell *block = heap->blocks, *next = NULL; block; block = next) {
+    next = block->next;
+    free(block);
+  }
   free((void *)heap->objects);
   free((void *)heap->unscanned);
 }

@@ -9,9 +9,17 @@
 
 typedef struct Vm Vm;
 
+/* Most objects fit one of these, which is far quicker to take and give back than malloc()'s. */
+typedef union Cell {
+  union Cell *next; /* while it is free */
+  char bytes[32];
+} Cell;
+
 typedef struct Heap {
   Object **objects;
   size_t count, capacity;
+  Cell *free_cells;
+  Cell *blocks; /* of cells. The first cell of each leads to the block before */
   uint32_t serial;
   int64_t limit;
   int64_t allocated; /* in all */

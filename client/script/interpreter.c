@@ -1,4 +1,5 @@
 /* Runs instructions. A call is a Frame on the VM's own stack, never on C's. */
+#include "client/script/dict.h"
 #include "client/script/objects.h"
 #include "client/script/words/words.h"
 
@@ -108,6 +109,10 @@ static void begin_pass(const Vm *vm, Value *loop, Value function, Value state) {
   top[-2] = value_of_number(result);                                                               \
   top--;                                                                                           \
   NEXT()
+#define DICT_AND_KEY()                                                                             \
+  if (!(dict = value_as(top[-1], TYPE_DICT)) || top[-2] == VALUE_NONE)                             \
+    goto BUILTIN;                                                                                  \
+  SAVE()
 /* A comparison mostly decides a jump, which is then made at once. */
 #define COMPARE(operator)                                                                          \
   TWO_NUMBERS();                                                                                   \
@@ -135,6 +140,7 @@ __attribute__((noinline)) static void interpret(Vm *vm) {
   Value value = 0;
   Value *place = NULL;
   List *list = NULL;
+  Dict *dict = NULL;
   const Pair *pair = NULL;
   const Builtin *builtin = NULL;
   double a = 0;
@@ -317,6 +323,16 @@ NOT:
   NEED(1);
   top[-1] = value_of_bool(!value_is_true(top[-1]));
   NEXT();
+AND:
+  NEED(2);
+  top--;
+  top[-1] = value_of_bool(value_is_true(top[0]) && value_is_true(top[-1]));
+  NEXT();
+OR:
+  NEED(2);
+  top--;
+  top[-1] = value_of_bool(value_is_true(top[0]) || value_is_true(top[-1]));
+  NEXT();
 
 ADD:
   TWO_NUMBERS();
@@ -361,16 +377,35 @@ UNEQUAL:
   COMPARE(!=);
 
 GET_FROM:
-  if (!(place = list_item(top[-1], top[-2])))
-    goto BUILTIN;
+  if (!(place = list_item(top[-1], top[-2]))) {
+    DICT_AND_KEY();
+    if (!(place = dict_find(vm, dict, top[-2]))) {
+      if (dict->fallback == VALUE_NONE)
+        goto BUILTIN;
+      place = &dict->fallback;
+    }
+    fuel = vm->fuel;
+  }
   top[-2] = *place;
   top--;
   NEXT();
 SET_TO:
-  if (!(place = list_item(top[-1], top[-2])) || top[-3] == VALUE_NONE)
+  if (top[-3] == VALUE_NONE)
     goto BUILTIN;
-  *place = top[-3];
-  top -= 3;
+  if ((place = list_item(top[-1], top[-2]))) {
+    *place = top[-3];
+    top -= 3;
+    NEXT();
+  }
+  DICT_AND_KEY();
+  *dict_insert(vm, dict, top[-2]) = top[-3];
+  vm->top -= 3;
+  goto reload;
+HAS:
+  DICT_AND_KEY();
+  top[-2] = value_of_bool(dict_find(vm, dict, top[-2]));
+  top--;
+  fuel = vm->fuel;
   NEXT();
 PUSH_TO:
   list = value_as(top[-1], TYPE_LIST);
@@ -384,6 +419,13 @@ POP_FROM:
     goto BUILTIN;
   top[-1] = list->items[--list->count];
   NEXT();
+PAIR:
+  if (top[-1] >= TAG_DATA || top[-2] >= TAG_DATA)
+    goto BUILTIN;
+  SAVE();
+  top[-2] = pair_create(vm, top[-1], top[-2]);
+  vm->top--;
+  goto reload;
 FIRST:
   if (!(pair = value_as(top[-1], TYPE_PAIR)))
     goto BUILTIN;

@@ -2,6 +2,8 @@
 
 #include "common/base/alloc.h"
 
+#include <math.h>
+
 enum { DIVISION_COST = 2 };
 
 Value string_create(Vm *vm, Span text) {
@@ -114,6 +116,10 @@ void value_postpone(Vm *vm, size_t *count, Value value) {
   vm->pending[(*count)++] = value;
 }
 
+static bool value_equals_itself(Value value) {
+  return !value_is_double(value) || !isnan(value_double(value));
+}
+
 /* Leaves the parts of two pairs in `pending`. */
 static bool may_equal(Vm *vm, Value a, Value b, size_t *count) {
   if (a < TAG_DATA || b < TAG_DATA)
@@ -139,6 +145,12 @@ static bool may_equal(Vm *vm, Value a, Value b, size_t *count) {
   const Pair *x = value_object(a);
   const Pair *y = value_object(b);
   const Value parts[] = {x->second, y->second, x->first, y->first};
+  /* The usual key of a search, such as a place. */
+  if (x->first == y->first && x->second == y->second && value_equals_itself(x->first) &&
+      value_equals_itself(x->second)) {
+    vm_charge(vm, COUNT_OF(parts));
+    return true;
+  }
   for (size_t i = 0; i < COUNT_OF(parts); i++)
     value_postpone(vm, count, parts[i]);
   return true;

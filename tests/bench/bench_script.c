@@ -47,7 +47,7 @@ static void time_start(void) {
         waitpid(child, &status, 0) < 0 || status)
       give_up("the script failed");
   }
-  printf("Starting, compiling and running the rover's kit (target: 2 ms)\n  %.2f ms\n",
+  printf("Starting, compiling and running the rover's kit\n  %.2f ms\n",
          1000 * (seconds_now() - started) / STARTS);
 }
 
@@ -90,10 +90,9 @@ static void time_budgets(void) {
 }
 
 int main(int argc, char **argv) {
-  static const char *const workloads[] = {"recursion", "loops", "lists", "dictionaries"};
+  static const char *const workloads[] = {"recursion", "loops", "lists", "dictionaries", "search"};
   const char *python = argc > 1 ? argv[1] : "python3";
-  printf("Scripts (targets: Python 1 time as long, the reference 3 times), beside %s",
-         shell_run("%s --version", python).out);
+  printf("Scripts, beside %s", shell_run("%s --version", python).out);
   for (size_t i = 0; i < COUNT_OF(workloads); i++)
     time_workload(workloads[i], python, argc > 2 ? argv[2] : NULL);
   time_start();

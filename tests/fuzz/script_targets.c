@@ -5,6 +5,7 @@
 #include "client/script/words/words.h"
 #include "common/base/alloc.h"
 #include "common/base/strings.h"
+#include "tests/bench/random_lith.h"
 #include "tests/script/run.h"
 #include "tests/support/paths.h"
 
@@ -13,19 +14,35 @@
 
 enum { BUDGET = 20000, RUNS_PER_EAGER_ONE = 8 };
 
+/* What a program's `!read :stdin` gets. */
+static void set_input(Span text) {
+  static FILE *stream;
+  if (stream)
+    fclose(stream);
+  stdin = stream = fmemopen((void *)text.data, text.length, "r");
+}
+
 bool run_script(Span input, Error *error) {
-  /* A program may read its input. */
-  static bool has_no_input;
-  has_no_input = has_no_input || freopen("/dev/null", "r", stdin);
+  static const char *lith;
+  lith = lith ? lith : contents_of("examples/lith/lith.deja");
+  bool is_lith = input.length && input.data[0] == '\f';
+  Span source = is_lith ? span_of(lith) : input;
+  Span text = is_lith ? (Span){input.data + 1, input.length - 1} : span_of("");
   VmOptions limits = small_limits;
-  limits.memory_bytes = 64 << 10;
-  Outcome lazy = run_program(input, limits, BUDGET, false);
+  limits.memory_bytes = is_lith ? 256 << 10 : 64 << 10;
+  set_input(text);
+  Outcome lazy = run_program(source, limits, BUDGET, false);
   if (input.length % RUNS_PER_EAGER_ONE == 0) {
-    Outcome eager = run_program(input, limits, BUDGET, true);
+    set_input(text);
+    Outcome eager = run_program(source, limits, BUDGET, true);
     if (!outcomes_agree(&lazy, &eager))
       abort();
     text_free(&eager.printed);
   }
+  /* Lith may refuse a text, or reach a limit. Any other error is a fault in the example. */
+  if (is_lith && lazy.ending == VM_FAILED && !strstr(lazy.failure.message, "\"Raise\"") &&
+      !strstr(lazy.failure.message, UNICODE_ERROR))
+    abort();
   text_free(&lazy.printed);
   *error = lazy.failure;
   return !lazy.ending;
@@ -38,6 +55,13 @@ void sample_scripts(SampleSink *sink, void *context) {
     sink(context, span_of(text));
     for (const char *end = NULL; (end = strstr(text, "\n\n")); text = end + 2)
       sink(context, (Span){text, (size_t)(end - text)});
+  }
+  for (uint64_t seed = 0; seed < 20; seed++) {
+    Text text = {0};
+    text_add_char(&text, '\f');
+    random_lith(seed, &text);
+    sink(context, text_span(&text));
+    text_free(&text);
   }
 }
 
@@ -119,6 +143,9 @@ void sample_players(SampleSink *sink, void *context) {
                                   contents_of("client/kits/deja/tictactoe.deja"))));
   sink(context, span_of(formatted("I ;T 0 -- 9 0 90 1.5 b 5 0 1 ;B 1 ;T 1 ;E 2 2 ;\n%s",
                                   contents_of("client/kits/deja/rover.deja"))));
+  sink(context, span_of(formatted("G rally lockstep ;I p 9 0 p 0 9 c 4 4 1 ;T 0%s ;\n%s",
+                                  repeated(" r a- 1 2 90 3 0 1 0", 4),
+                                  contents_of("client/kits/deja/rally.deja"))));
   sink(context, span_of("G rally lockstep ;I 1 ;T 0 ;T 1 ;\non-message words:\n !send words\n"
                         " !draw [ :label \"a b\" !budget 1/2 ]\n !. yield words"));
 }

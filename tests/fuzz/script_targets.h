@@ -3,7 +3,8 @@
 
 #include "tests/fuzz/targets.h"
 
-/* A program. It aborts if the collector's timing changes anything. */
+/* A program, or after a form feed at the start a text for the Lith example. It aborts if the
+ * collector's timing changes anything. */
 bool run_script(Span input, Error *error);
 void sample_scripts(SampleSink *sink, void *context);
 

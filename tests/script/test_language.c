@@ -133,6 +133,35 @@ TEST(the_command_runs_a_program_with_its_arguments_and_shows_its_callers) {
   ASSERT_CONTAINS(shell_run("syrtis-bot --run /dev/zero").err, "longer than the limit of 256 KB");
 }
 
+/* The program prints each item that is out of order. Equal keys must keep theirs. */
+TEST_LOOP(sorting_orders_numbers_and_strings_however_long_their_common_start, 2) {
+  static const char *const rising[] = {
+      "- 0 pow 10 999 -9007199254740993 -2 -1/3 -0.1 0 0.1 1/3 true 1.0000000000000002 pow 10 999",
+      ("\"\" \"\\{0}\" \"\\{0}\\{0}\" \"a\" \"abcdef\" \"abcdefg\" \"abcdefg\\{0}\" \"abcdefgh\" "
+       "\"abcdefgha\" \"abcdefgi\" \"abcdefh\" \"z\" \"é\"")};
+  ck_assert_str_eq(output_of(formatted("set :keys [ %s ]\n"
+                                       "set :places []\n"
+                                       "for i range 1 200:\n"
+                                       " push-to places & random-range 0 len keys i\n"
+                                       "key place:\n"
+                                       " keys! &< place\n"
+                                       "set :last -1\n"
+                                       "for place each sort-by @key places:\n"
+                                       " local :rank + * 1000 &< place &> place\n"
+                                       " if <= rank last:\n"
+                                       "  !. place\n"
+                                       " set :last rank\n"
+                                       "!. len places",
+                                       rising[_i])),
+                   "200\n");
+}
+
+TEST(a_pair_is_a_key_by_its_contents_unless_it_holds_nan) {
+  ck_assert_str_eq(output_of("set :d { & 1 0 :a & \"x\" & 1 2 :b & sqrt -1 0 :c }\n"
+                             "!.( d! & true -0 d! & \"x\" & 1 2 has d & sqrt -1 0 has d & 0 1 )"),
+                   ":a :b false false\n");
+}
+
 static const char *const lith_texts[][2] = {
     {"T:3 $\"\\002\\001\" &[T [] T]", "[TTTT][[T]][TTT]"},
     {"[T T [[]] # not this: [\\n 2,0]", "[TT[[]][TT][]]"},

@@ -3,9 +3,6 @@
 #include "client/script/format.h"
 #include "client/script/words/words.h"
 
-#include <math.h>
-#include <stdlib.h>
-
 EXPRESSION(new_list, value_of(list_create(vm, 0)))
 EXPRESSION(new_dict, value_of(dict_create(vm)))
 EXPRESSION(new_pair, pair_create(vm, args[0], args[1]))
@@ -204,70 +201,13 @@ static Value flatten(Vm *vm, const Value *args) {
   return VALUE_NONE;
 }
 
-/* Of two indexes into the keys. No two tie, so every qsort() gives the same order. */
-static int compare_keys(const void *first, const void *second, void *keys) {
-  Value i = *(const Value *)first;
-  Value k = *(const Value *)second;
-  Value a = ((const Value *)keys)[i];
-  Value b = ((const Value *)keys)[k];
-  int order = 0;
-  if (value_type(a) == TYPE_STRING) {
-    Span x = value_span(a);
-    Span y = value_span(b);
-    order = memcmp(x.data, y.data, x.length < y.length ? x.length : y.length);
-    order = order ? order : (x.length > y.length) - (x.length < y.length);
-  } else {
-    order = (words_rational(a) > words_rational(b)) - (words_rational(a) < words_rational(b));
-  }
-  return order ? order : (i > k) - (i < k);
-}
-
-/* Gives the cost of comparing each key once. */
-static size_t check_keys(Vm *vm, const List *keys) {
-  size_t cost = 0;
-  vm_charge(vm, keys->count);
-  for (size_t i = 0; i < keys->count; i++) {
-    Value key = keys->items[i];
-    bool are_strings = value_type(keys->items[0]) == TYPE_STRING;
-    if (are_strings ? value_type(key) != TYPE_STRING : value_type(key) > TYPE_FRACTION)
-      words_refuse_type(vm, "only numbers or only strings to sort by", key);
-    if (!are_strings && isnan(words_rational(key)))
-      vm_raise(vm, VALUE_ERROR, "nan has no place in an order");
-    cost += 2 + (are_strings ? value_span(key).length / 16 : 0);
-  }
-  return cost;
-}
-
-/* Sorts the second list in place, by the first or, given `false`, by itself. */
-static Value sort(Vm *vm, const Value *args) {
-  List *list = value_object(args[1]);
-  const List *keys = args[0] == VALUE_FALSE ? list : value_as(args[0], TYPE_LIST);
-  if (!keys)
-    words_refuse_type(vm, "a list of keys", args[0]);
-  if (keys->count != list->count)
-    vm_raise(vm, VALUE_ERROR, "it needs one key for each item");
-  size_t cost = check_keys(vm, keys);
-  if (list->count < 2)
-    return args[1];
-  for (size_t rest = list->count - 1; rest; rest /= 2)
-    vm_charge(vm, cost);
-  Value *order = list_create(vm, list->count)->items;
-  for (size_t i = 0; i < list->count; i++)
-    order[i] = i;
-  qsort_r(order, list->count, sizeof *order, compare_keys, keys->items);
-  for (size_t i = 0; i < list->count; i++)
-    order[i] = list->items[order[i]];
-  memcpy(list->items, order, list->count * sizeof *order);
-  return args[1];
-}
-
 const Builtin collection_words[] = {
     WORD("[]", "", new_list),
     WORD("[", "", gather_list),
     WORD("{}", "", new_dict),
     WORD("{", "", gather_dict),
     WORD("set{", "", gather_set),
-    WORD("&", "..", new_pair),
+    FAST_WORD("&", "..", new_pair, OP_PAIR),
     FAST_WORD("&<", "p", first_part, OP_FIRST),
     FAST_WORD("&>", "p", second_part, OP_SECOND),
     WORD("&<>", "p", both_parts),
@@ -276,7 +216,7 @@ const Builtin collection_words[] = {
     FAST_WORD("push-to", "l.", push_to, OP_PUSH_TO),
     FAST_WORD("pop-from", "l", pop_from, OP_POP_FROM),
     WORD("push-through", "l.", push_through),
-    WORD("has", "d.", has),
+    FAST_WORD("has", "d.", has, OP_HAS),
     WORD("opt-get", "d.", get_if_there),
     WORD("delete-from", "d.", delete_from),
     WORD("set-default", "d.", set_default),
@@ -290,6 +230,6 @@ const Builtin collection_words[] = {
     WORD("in", "l", in),
     WORD("each", "l", each),
     WORD("flatten", "l", flatten),
-    WORD("(sort)", ".l", sort),
+    WORD("(sort)", ".l", list_sort),
     {.name = NULL},
 };

@@ -50,8 +50,6 @@ EXPRESSION(exists, value_of_bool(vm_find_variable(vm, value_object(args[0]))))
 EXPRESSION(type_of, vm->types[value_type(args[0])])
 EXPRESSION(pass, VALUE_NONE)
 EXPRESSION(choose_by, value_is_true(args[0]) ? args[1] : args[2])
-EXPRESSION(both, value_of_bool(value_is_true(args[0]) && value_is_true(args[1])))
-EXPRESSION(either, value_of_bool(value_is_true(args[0]) || value_is_true(args[1])))
 EXPRESSION(just_one, value_of_bool(value_is_true(args[0]) != value_is_true(args[1])))
 EXPRESSION(equal, value_of_bool(value_equals(vm, args[0], args[1])))
 EXPRESSION(unequal, value_of_bool(!value_equals(vm, args[0], args[1])))
@@ -157,8 +155,8 @@ const Builtin control_words[] = {
     WORD("rep", "n.", repeat_value),
     WORD("if", "...", choose_by),
     FAST_WORD("not", "", NULL, OP_NOT),
-    WORD("and", "..", both),
-    WORD("or", "..", either),
+    FAST_WORD("and", "", NULL, OP_AND),
+    FAST_WORD("or", "", NULL, OP_OR),
     WORD("xor", "..", just_one),
     FAST_WORD("=", "..", equal, OP_EQUAL),
     FAST_WORD("/=", "..", unequal, OP_UNEQUAL),

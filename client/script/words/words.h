@@ -62,6 +62,9 @@ static inline int64_t words_clamp(Value number, int64_t low, int64_t high) {
 Value blob_get(Vm *vm, const Value *args);
 Value blob_set(Vm *vm, const Value *args);
 
+/* sort.c: sorts the second list in place, by the first or, given `false`, by itself. */
+Value list_sort(Vm *vm, const Value *args);
+
 /* output.c */
 void words_print(Vm *vm, Span text);
 /* Top first, as a list is shown. */
