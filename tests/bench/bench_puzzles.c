@@ -1,5 +1,6 @@
 /* The puzzles' targets. With any argument, it reads ten times as many pictures. */
 #include "common/games/garden/solver.h"
+#include "server/games/ladders/world.h"
 #include "tests/puzzles/support.h"
 #include "tests/support/shell.h"
 
@@ -54,6 +55,34 @@ static void bench_ladders(void) {
          finished.cpu_s);
 }
 
+/* Random words of six letters, from an alphabet that gives each 16 to 22 neighbours. */
+static void bench_long_list(int count, int alphabet) {
+  Random random = random_seeded(1, 0);
+  WordGraph graph = {0};
+  Text list = {0};
+  while (graph.count < count) {
+    char word[] = "......\n";
+    for (int place = 0; place < 6; place++)
+      word[place] = (char)('a' + random_between(&random, 0, alphabet - 1));
+    if (word_graph_add(&graph, (Span){word, 6}))
+      text_add(&list, word);
+  }
+  const char *words = scratch_file("words.txt", list.data);
+  const char *map =
+      scratch_file("map.json", formatted("{\"game\": \"ladders\", \"words\": \"%s\", "
+                                         "\"puzzles\": [{\"from\": \"%.6s\", \"to\": \"%.6s\"}]}",
+                                         words, list.data, list.data + 7));
+  double check_s, generate_s, match_s;
+  run(formatted("syrtis map check %s", map), &check_s);
+  run(formatted("syrtis map generate ladders --set letters=6 --set words=%s -o /dev/null", words),
+      &generate_s);
+  run(formatted("syrtis match --bot champion %s", map), &match_s);
+  printf("ladders, %d words: map check %.2f s, map generate %.2f s, match %.2f s\n", count, check_s,
+         generate_s, match_s);
+  word_graph_free(&graph);
+  text_free(&list);
+}
+
 static void bench_solver(int boards) {
   const Map *map = generated("garden", "standard", 1, formatted("boards=%d", boards));
   const GardenMap *garden = map->data;
@@ -93,6 +122,8 @@ int main(int argc, char **argv) {
   bench_solver(GARDEN_BOARD_LIMIT);
   bench_sight(argc > 1 ? 10000 : 1000);
   bench_ladders();
+  bench_long_list(WORD_COUNT_LIMIT / 10, 8);
+  bench_long_list(WORD_COUNT_LIMIT, 12);
   bench_mastermind("knuth", "5801, at worst 5, under 1 s");
   bench_mastermind("champion", "5625");
 }

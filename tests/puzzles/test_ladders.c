@@ -1,3 +1,4 @@
+#include "common/games/ladders/flood.h"
 #include "server/games/ladders/world.h"
 #include "tests/puzzles/support.h"
 #include "tests/support/shell.h"
@@ -103,18 +104,60 @@ TEST(a_list_holds_a_million_words) {
   text_free(&list);
 }
 
-/* Compares every pair of words, and so shares nothing with the rings. */
-static int distance_by_hand(const LadderPuzzle *puzzle) {
-  const WordGraph *graph = puzzle->graph;
-  int *steps = keep(NEW(int, graph->count));
-  steps[puzzle->from] = 1;
-  for (int step = 1; !steps[puzzle->to]; step++)
-    for (int word = 0; word < graph->count; word++)
-      for (int other = 0; steps[word] == step && other < graph->count; other++)
-        if (!steps[other] && word_differences(word_graph_spelling(graph, word),
-                                              word_graph_spelling(graph, other)) == 1)
-          steps[other] = step + 1;
-  return steps[puzzle->to] - 1;
+static bool are_neighbours(const WordGraph *graph, int a, int b) {
+  return word_differences(word_graph_spelling(graph, a), word_graph_spelling(graph, b)) == 1;
+}
+
+/* Compares every pair of words, and so shares nothing with the rings. It leaves out the edge from
+ * `origin` to `cut`. */
+static const int *steps_by_hand(const WordGraph *graph, int origin, int cut) {
+  int *steps = keep(NEW(int, graph->count)), *order = keep(NEW(int, graph->count));
+  memset(steps, 0xff, graph->count * sizeof *steps);
+  steps[ *order = origin] = 0;
+  for (int done = 0, count = 1; done < count; done++)
+    for (int other = 0; other < graph->count; other++)
+      if (steps[other] < 0 && (done || other != cut) && are_neighbours(graph, order[done], other))
+        steps[order[count++] = other] = steps[order[done]] + 1;
+  return steps;
+}
+
+/* Five places vary, spread over a word of any length from 5 to the longest. */
+TEST_LOOP(floods_edges_and_bridges_match_a_search_of_all_pairs, WORD_LETTER_LIMIT - 4) {
+  Random random = random_seeded((uint64_t)_i, 0);
+  LaddersMap map = {0};
+  int letters = 5 + _i, edges = 0, bridges = 0;
+  while (map.lexicon.count < 70) {
+    char word[] = "zzzzzzzzzzzzzzzzzzzzzzzzzzzzzzzz";
+    for (int i = 0; i < 5; i++)
+      word[i * (letters - 1) / 4] = "amz"[random_between(&random, 0, 2)];
+    ck_assert(lexicon_add(&map.lexicon, (Span){word, (size_t)letters}, &(Error){0}));
+  }
+  WordGraph *graph = &map.lexicon.graphs[letters];
+  word_graph_link(graph);
+  WordFlood flood = {0};
+  for (int from = 0; from < graph->count; from++) {
+    int to = random_between(&random, 0, graph->count - 1);
+    const int *there = steps_by_hand(graph, from, NO_WORD);
+    const int *back = steps_by_hand(graph, to, NO_WORD);
+    word_flood_between(&flood, graph, from, to);
+    for (int word = 0; word < graph->count; word++) {
+      bool on_shortest = there[to] >= 0 && there[word] + back[word] == there[to];
+      if (on_shortest || flood.steps[word] >= 0)
+        ck_assert_int_eq(flood.steps[word], there[word]);
+      if (word < from && there[word] == 1) {
+        edges++;
+        bridges += steps_by_hand(graph, from, word)[word] < 0;
+      }
+    }
+  }
+  cJSON *report = cJSON_CreateObject();
+  ladders_describe(&map, report);
+  const cJSON *row = cJSON_GetObjectItem(report, "lengths")->child;
+  ck_assert_int_eq(cJSON_GetObjectItem(row, "edges")->valueint, edges);
+  ck_assert_int_eq(cJSON_GetObjectItem(row, "bridges")->valueint, bridges);
+  cJSON_Delete(report);
+  word_flood_free(&flood);
+  lexicon_free(&map.lexicon);
 }
 
 TEST_LOOP(champion_finds_shortest_ladders_of_the_length_asked_for, 6) {
@@ -122,7 +165,8 @@ TEST_LOOP(champion_finds_shortest_ladders_of_the_length_asked_for, 6) {
   const Map *map = generated("ladders", NULL, _i, formatted("letters=3 steps=%d", steps));
   const SeatResult *result = trial_result(play_strategy(map, "champion", NULL, 1), 0);
   for (int run = 0; run < map->facts.runs; run++) {
-    ck_assert_int_eq(distance_by_hand(&((const LaddersMap *)map->data)->puzzles[run]), steps);
+    const LadderPuzzle *puzzle = &((const LaddersMap *)map->data)->puzzles[run];
+    ck_assert_int_eq(steps_by_hand(puzzle->graph, puzzle->from, NO_WORD)[puzzle->to], steps);
     ck_assert_double_eq(result->runs[run].score, steps);
   }
 }

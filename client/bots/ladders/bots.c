@@ -1,5 +1,6 @@
 #include "client/runtime/strategy.h"
 #include "common/base/alloc.h"
+#include "common/games/ladders/flood.h"
 #include "common/games/ladders/lexicon.h"
 
 typedef struct LadderBot LadderBot;
@@ -29,7 +30,7 @@ static bool learn_words(LadderBot *ladder, Span tokens, Error *error) {
 static void start_run(LadderBot *ladder, const WordGraph *graph, int here, int goal) {
   ladder->graph = graph;
   ladder->goal = goal;
-  word_flood(&ladder->from_goal, graph, goal, here, INT32_MAX);
+  word_flood_between(&ladder->from_goal, graph, goal, here);
   free(ladder->visits);
   ladder->visits = NEW(int, graph->count);
 }

@@ -5,6 +5,7 @@
 #include "common/base/text.h"
 
 enum { WORD_LETTER_LIMIT = 32, WORD_COUNT_LIMIT = 1000000, NO_WORD = -1 };
+enum { WORD_NEIGHBOUR_LIMIT = 25 * WORD_LETTER_LIMIT };
 
 /* Whether it is 1 to WORD_LETTER_LIMIT of the letters a to z. */
 bool word_is_plain(Span word);
@@ -13,8 +14,8 @@ bool word_is_plain(Span word);
 typedef struct WordGraph {
   int letters;
   int count;
-  Text spellings; /* end to end */
-  int *slots;     /* a hash table of words */
+  Text spellings;  /* end to end */
+  uint32_t *slots; /* a hash table of words */
   size_t slot_count;
   /* [word * letters + place]: the next word of that ring, which is the one before it in the list,
    * or for its first word its last. NULL until linked. */
@@ -33,6 +34,10 @@ static inline Span word_graph_spelling(const WordGraph *graph, int word) {
   return (Span){graph->spellings.data + (size_t)word * graph->letters, graph->letters};
 }
 
+static inline int word_graph_next(const WordGraph *graph, int word, int place) {
+  return graph->rings[word * graph->letters + place];
+}
+
 /* Of two words of one length. */
 int word_differences(Span a, Span b);
 
@@ -47,21 +52,17 @@ static inline WordWalk word_walk(int word) {
 
 static inline bool word_walk_on(const WordGraph *graph, WordWalk *walk) {
   for (; walk->place < graph->letters; walk->place++) {
-    walk->neighbour = graph->rings[walk->neighbour * graph->letters + walk->place];
+    walk->neighbour = word_graph_next(graph, walk->neighbour, walk->place);
     if (walk->neighbour != walk->word)
       return true;
   }
   return false;
 }
 
-/* A breadth-first search. {0} is ready, and may be used again on any graph. */
-typedef struct WordFlood {
-  int *steps; /* for each word, from the origin; -1 where the flood has not come */
-  int *order; /* the words reached, nearest first */
-  uint32_t *rings_seen;
-  int reached, capacity;
-} WordFlood;
-
-/* Stops at `goal`, which may be NO_WORD, or after `step_limit` steps. */
-void word_flood(WordFlood *flood, const WordGraph *graph, int origin, int goal, int step_limit);
-void word_flood_free(WordFlood *flood);
+/* For a breadth-first search, which knows long before which word's rings it will read. */
+__attribute__((always_inline)) static inline void
+word_prefetch_ahead(const WordGraph *graph, const int *next, const int *end) {
+  enum { AHEAD = 12 };
+  if (end - next > AHEAD)
+    __builtin_prefetch(&graph->rings[next[AHEAD] * graph->letters]);
+}

@@ -2,36 +2,25 @@
 
 #include "common/base/alloc.h"
 
-void ladder_gauge_start(LadderGauge *gauge, const WordGraph *graph, int origin, int goal,
-                        int step_limit) {
-  gauge->graph = graph;
-  word_flood(&gauge->flood, graph, origin, goal, step_limit);
-  RESERVE(gauge->sums, gauge->capacity, graph->count);
-  for (int i = 0; i < gauge->flood.reached; i++)
-    gauge->sums[gauge->flood.order[i]] = 0;
-  gauge->work += gauge->flood.reached;
-}
-
-/* Works back from `word`, so it reads only the words on shortest ladders to it. Gives the sum of
- * choices on the way there. */
-static int sum_before(LadderGauge *gauge, int word) {
-  const int *steps = gauge->flood.steps;
-  int least = steps[word] ? INT32_MAX : 0;
-  int choices = 0;
-  for (WordWalk walk = word_walk(word); word_walk_on(gauge->graph, &walk); choices++) {
-    if (!steps[word] || steps[walk.neighbour] != steps[word] - 1)
-      continue;
-    if (!gauge->sums[walk.neighbour])
-      sum_before(gauge, walk.neighbour);
-    least = gauge->sums[walk.neighbour] < least ? gauge->sums[walk.neighbour] : least;
+/* The farthest words, which are most of a flood, lead nowhere and so need not be read. */
+int64_t ladder_gauge_measure(LadderGauge *gauge, const WordGraph *graph) {
+  const int *steps = gauge->flood.steps, *order = gauge->flood.order;
+  const int *end = order + gauge->flood.reached;
+  int *sums = RESERVE(gauge->sums, gauge->capacity, graph->count);
+  for (const int *word = order; word < end; word++)
+    sums[*word] = word == order ? 0 : INT32_MAX;
+  int64_t edges = 0;
+  for (const int *word = order; steps[*word] < steps[end[-1]]; word++) {
+    word_prefetch_ahead(graph, word, end);
+    int neighbours[WORD_NEIGHBOUR_LIMIT], count = 0;
+    for (WordWalk walk = word_walk(*word); word_walk_on(graph, &walk);)
+      neighbours[count++] = walk.neighbour;
+    for (const int *next = neighbours; next < neighbours + count; next++)
+      if (steps[*next] > steps[*word] && sums[*word] + count < sums[*next])
+        sums[*next] = sums[*word] + count;
+    edges += count;
   }
-  gauge->sums[word] = least + choices;
-  gauge->work += choices;
-  return least;
-}
-
-double ladder_gauge_choices(LadderGauge *gauge, int end) {
-  return (double)sum_before(gauge, end) / gauge->flood.steps[end];
+  return edges;
 }
 
 void ladder_gauge_free(LadderGauge *gauge) {

@@ -2,20 +2,22 @@
  * along the shortest ladder that offers the fewest. */
 #pragma once
 
-#include "common/games/ladders/graph.h"
+#include "common/games/ladders/flood.h"
 
 /* {0} is ready. */
 typedef struct LadderGauge {
-  const WordGraph *graph;
   WordFlood flood;
-  int *sums; /* of choices, up to and including each word's own; 0 until it is needed */
+  int *sums; /* of the choices on the way to each word */
   size_t capacity;
-  int64_t work; /* words and edges read so far */
 } LadderGauge;
 
-/* Floods from `origin`, with word_flood()'s limits. */
-void ladder_gauge_start(LadderGauge *gauge, const WordGraph *graph, int origin, int goal,
-                        int step_limit);
+/* Measures the ladders of `gauge->flood`, which has just been made. Gives how many edges it read.
+ */
+int64_t ladder_gauge_measure(LadderGauge *gauge, const WordGraph *graph);
+
 /* `end` is a word that the flood reached, but not its origin. */
-double ladder_gauge_choices(LadderGauge *gauge, int end);
+static inline double ladder_gauge_choices(const LadderGauge *gauge, int end) {
+  return (double)gauge->sums[end] / gauge->flood.steps[end];
+}
+
 void ladder_gauge_free(LadderGauge *gauge);

@@ -65,11 +65,13 @@ static int add_puzzles(Maker *maker, int wanted, Text *text) {
   for (int i = 0; i < graph->count && made < wanted && wasted < patience; i++) {
     if (maker->used[starts[i]])
       continue;
-    maker->gauge.work = 0;
-    ladder_gauge_start(&maker->gauge, graph, starts[i], NO_WORD, maker->steps);
+    WordFlood *flood = &maker->gauge.flood;
+    word_flood(flood, graph, starts[i], maker->steps);
+    bool gets_far = flood->steps[flood->order[flood->reached - 1]] == maker->steps;
+    int64_t edges = gets_far ? ladder_gauge_measure(&maker->gauge, graph) : 0;
     int end = pick_end(maker);
     if (end == NO_WORD) {
-      wasted += maker->gauge.work;
+      wasted += flood->reached + edges;
       continue;
     }
     maker->used[starts[i]] = maker->used[end] = true;
@@ -85,9 +87,11 @@ static int add_puzzles(Maker *maker, int wanted, Text *text) {
 static void add_words(const WordGraph *graph, Text *text) {
   enum { WORDS_A_LINE = 10 };
   text_add(text, ",\n  \"words\": [");
-  for (int word = 0; word < graph->count; word++)
-    text_format(text, "%s%s\"%.*s\"", word ? "," : "", word % WORDS_A_LINE ? " " : "\n    ",
-                graph->letters, word_graph_spelling(graph, word).data);
+  for (int word = 0; word < graph->count; word++) {
+    text_add(text, !word ? "\n    \"" : word % WORDS_A_LINE ? ", \"" : ",\n    \"");
+    text_add_span(text, word_graph_spelling(graph, word));
+    text_add_char(text, '"');
+  }
   text_add(text, "\n  ]");
 }
 
@@ -112,7 +116,7 @@ bool ladders_generate(const GenerateRequest *request, Text *text, Error *error) 
   static const struct {
     int letters, steps;
   } defaults[] = {[MEDIUM] = {4, 5}, [EASY] = {4, 3}, [HARD] = {5, 9}};
-  enum { DEFAULT_PUZZLES = 10, CHOICE_LIMIT = 25 * WORD_LETTER_LIMIT };
+  enum { DEFAULT_PUZZLES = 10 };
   Json settings = request->settings;
   int style = request->style;
   Maker maker = {.style = style, .random = random_seeded(request->seed, 0), .fewest = INFINITY};
@@ -120,7 +124,7 @@ bool ladders_generate(const GenerateRequest *request, Text *text, Error *error) 
       json_integer_or(settings, "letters", 1, WORD_LETTER_LIMIT, defaults[style].letters);
   maker.steps =
       (int)json_integer_or(settings, "steps", 1, LADDER_STEP_LIMIT / 2, defaults[style].steps);
-  maker.choices = json_number_or(settings, "choices", 1, CHOICE_LIMIT, 0);
+  maker.choices = json_number_or(settings, "choices", 1, WORD_NEIGHBOUR_LIMIT, 0);
   int wanted = (int)json_integer_or(settings, "puzzles", 1, LADDER_PUZZLE_LIMIT, DEFAULT_PUZZLES);
 
   Lexicon lexicon = {0};

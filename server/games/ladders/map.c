@@ -1,5 +1,6 @@
 /* Reads word lists and word-ladder maps. */
 #include "common/base/alloc.h"
+#include "common/games/ladders/flood.h"
 #include "server/games/ladders/world.h"
 
 #include <ctype.h>
@@ -89,7 +90,7 @@ static void read_puzzle(Json object, LaddersMap *map, WordFlood *flood, LadderPu
     json_fail(object, "the two words differ in length");
   if (!json_ok(object))
     return;
-  word_flood(flood, puzzle->graph, puzzle->from, puzzle->to, INT32_MAX);
+  word_flood_between(flood, puzzle->graph, puzzle->from, puzzle->to);
   puzzle->shortest = flood->steps[puzzle->to];
   if (puzzle->shortest < 0)
     json_fail(object, "no ladder joins the two words in this word list");

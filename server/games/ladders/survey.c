@@ -3,45 +3,71 @@
 #include "server/games/ladders/gauge.h"
 #include "server/games/ladders/world.h"
 
-typedef struct Group {
-  int words, bridges;
-} Group;
+/* Following each ring only to its next word gives the same groups and bridges as all its edges
+ * would, in linear time. Each group gets a breadth-first tree. An edge outside the tree closes a
+ * cycle, whose words are merged, and the edges of the tree that stay unmerged are the bridges.
+ * A depth-first search would be shorter, but it waits for memory at every word. */
+typedef struct Forest {
+  const WordGraph *graph;
+  int *order; /* the words, as the searches reached them */
+  int count;
+  bool *reached;
+  int *parents; /* NO_WORD for a root */
+  int *depths;
+  int *leaders; /* towards the highest word that each is merged with */
+} Forest;
 
-typedef struct Visit {
-  int number; /* in the order of arrival, from 1 */
-  int lowest; /* the least number that its subtree has an edge to */
-} Visit;
+static void add_node(Forest *forest, int word, int parent) {
+  forest->order[forest->count++] = forest->leaders[word] = word;
+  forest->reached[word] = true;
+  forest->parents[word] = parent;
+  forest->depths[word] = parent == NO_WORD ? 0 : forest->depths[parent] + 1;
+}
 
-typedef struct Step {
-  int word, place; /* the next place whose ring is to be followed */
-} Step;
+/* Gives the size of the root's group. */
+static int grow_tree(Forest *forest, int root) {
+  const WordGraph *graph = forest->graph;
+  int start = forest->count;
+  add_node(forest, root, NO_WORD);
+  for (const int *word = forest->order + start; word < forest->order + forest->count; word++) {
+    word_prefetch_ahead(graph, word, forest->order + forest->count);
+    for (int place = 0; place < graph->letters; place++)
+      if (!forest->reached[word_graph_next(graph, *word, place)])
+        add_node(forest, word_graph_next(graph, *word, place), *word);
+  }
+  return forest->count - start;
+}
 
-/* Depth first, on a stack of its own: a group can be one chain of a million words. An edge of the
- * tree is a bridge unless some other edge leaves the subtree below it. Following each ring only to
- * its next word finds the same groups and bridges as all its edges would, in linear time. */
-static Group explore(const WordGraph *graph, int root, Visit *visits, Step *stack) {
-  Group group = {.words = 1};
-  visits[root] = (Visit){1, 1};
-  stack[0] = (Step){root, 0};
-  for (int top = 0; top >= 0;) {
-    Visit *here = &visits[stack[top].word];
-    int parent = top ? stack[top - 1].word : NO_WORD;
-    if (stack[top].place < graph->letters) {
-      int next = graph->rings[stack[top].word * graph->letters + stack[top].place++];
-      if (!visits[next].number) {
-        group.words++;
-        visits[next] = (Visit){group.words, group.words};
-        stack[++top] = (Step){next, 0};
-      } else if (next != parent && visits[next].number < here->lowest) {
-        here->lowest = visits[next].number;
-      }
-    } else if (top--) {
-      group.bridges += here->lowest == here->number;
-      if (here->lowest < visits[parent].lowest)
-        visits[parent].lowest = here->lowest;
+static int leader_of(int *leaders, int word) {
+  for (; leaders[word] != word; word = leaders[word])
+    leaders[word] = leaders[leaders[word]];
+  return word;
+}
+
+static void merge_cycle(Forest *forest, int a, int b) {
+  while ((a = leader_of(forest->leaders, a)) != (b = leader_of(forest->leaders, b))) {
+    int lower = forest->depths[a] > forest->depths[b] ? a : b;
+    forest->leaders[lower] = forest->parents[lower];
+  }
+}
+
+static void merge_cycles(Forest *forest) {
+  const WordGraph *graph = forest->graph;
+  for (int word = 0; word < graph->count; word++) {
+    for (int place = 0; place < graph->letters; place++) {
+      int next = word_graph_next(graph, word, place);
+      if (forest->leaders[word] != forest->leaders[next] && next != forest->parents[word] &&
+          word != forest->parents[next])
+        merge_cycle(forest, word, next);
     }
   }
-  return group;
+}
+
+static int count_bridges(const Forest *forest, int start, int count) {
+  int bridges = 0;
+  for (const int *word = forest->order + start; count--; word++)
+    bridges += forest->leaders[*word] == *word && forest->parents[*word] != NO_WORD;
+  return bridges;
 }
 
 /* A word has an edge to each word that is before it in one of its rings. */
@@ -50,7 +76,7 @@ static int64_t count_edges(const WordGraph *graph) {
   int64_t edges = 0;
   for (int place = 0; place < graph->letters; place++) {
     for (int word = 0; word < graph->count; word++) {
-      int next = graph->rings[word * graph->letters + place];
+      int next = word_graph_next(graph, word, place);
       before[word] = next < word ? before[next] + 1 : 0;
       edges += before[word];
     }
@@ -60,33 +86,33 @@ static int64_t count_edges(const WordGraph *graph) {
 }
 
 static void survey(const WordGraph *graph, cJSON *row) {
-  Visit *visits = NEW(Visit, graph->count);
-  Step *stack = NEW(Step, graph->count);
-  Group all = {0};
-  Group biggest = {0};
-  int loners = 0;
-  int groups = 0;
-  for (int word = 0; word < graph->count; word++) {
-    if (visits[word].number)
-      continue;
-    Group group = explore(graph, word, visits, stack);
-
-    all.bridges += group.bridges;
-    loners += group.words == 1;
-    groups += group.words > 1;
-    if (group.words > biggest.words)
-      biggest = group;
+  int words = graph->count, loners = 0, groups = 0, biggest = 0, biggest_start = 0;
+  Forest forest = {graph,           NEW(int, words), 0, NEW(bool, words), NEW(int, words),
+                   NEW(int, words), NEW(int, words)};
+  for (int word = 0; word < words; word++) {
+    int size = forest.reached[word] ? 0 : grow_tree(&forest, word);
+    loners += size == 1;
+    groups += size > 1;
+    if (size > biggest) {
+      biggest = size;
+      biggest_start = forest.count - size;
+    }
   }
-  free(visits);
-  free(stack);
+  merge_cycles(&forest);
   cJSON_AddNumberToObject(row, "length", graph->letters);
   cJSON_AddNumberToObject(row, "words", graph->count);
   cJSON_AddNumberToObject(row, "edges", (double)count_edges(graph));
   cJSON_AddNumberToObject(row, "loners", loners);
   cJSON_AddNumberToObject(row, "groups", groups);
-  cJSON_AddNumberToObject(row, "biggest", biggest.words);
-  cJSON_AddNumberToObject(row, "bridges", all.bridges);
-  cJSON_AddNumberToObject(row, "bridges_in_biggest", biggest.bridges);
+  cJSON_AddNumberToObject(row, "biggest", biggest);
+  cJSON_AddNumberToObject(row, "bridges", count_bridges(&forest, 0, words));
+  cJSON_AddNumberToObject(row, "bridges_in_biggest",
+                          count_bridges(&forest, biggest_start, biggest));
+  free(forest.order);
+  free(forest.reached);
+  free(forest.parents);
+  free(forest.depths);
+  free(forest.leaders);
 }
 
 static cJSON *add_row(cJSON *table) {
@@ -104,7 +130,8 @@ static void add_word(cJSON *row, const char *key, const WordGraph *graph, int wo
 static void describe_puzzles(const LaddersMap *map, cJSON *table) {
   LadderGauge gauge = {0};
   for (const LadderPuzzle *it = map->puzzles; it < map->puzzles + map->puzzle_count; it++) {
-    ladder_gauge_start(&gauge, it->graph, it->from, it->to, it->shortest);
+    word_flood_between(&gauge.flood, it->graph, it->from, it->to);
+    ladder_gauge_measure(&gauge, it->graph);
     cJSON *row = add_row(table);
     add_word(row, "from", it->graph, it->from);
     add_word(row, "to", it->graph, it->to);
