@@ -42,9 +42,9 @@ $(BUILD)/man/%.1: $(BUILD)/syrtis $(BUILD)/syrtis-bot
 	@mkdir -p $(@D)
 	@printf '[see also]\n%s\n' '$(patsubst %,%(1),$(filter-out $*,$(MAN_PAGES)))' | \
 	  help2man --no-info --include /dev/stdin --version-string $(VERSION) --source 'Syrtis $(VERSION)' \
-	    --name "$$($(page_program) $(page_help) | sed -n '/^$$/{n;s/\.$$//p;q}')" \
-	    --help-option '$(page_help)' $(page_program) | \
-	  sed '/^\.TH/s/^\.TH [^ ]*/.TH \U$*/; /^\.SH NAME/{n;s/^[^ ]*/$*/}' >$@
+	    --name "$$($(page_program) $(page_help) | sed -n '1,/^$$/d; s/\.$$//p; :rest; n; b rest')" \
+	    --help-option '$(page_help)' --output $@ $(page_program)
+	@sed -i '/^\.TH/s/^\.TH [^ ]*/.TH \U$*/; /^\.SH NAME/{n;s/^[^ ]*/$*/}' $@
 
 dist:
 	@mkdir -p $(BUILD)
