@@ -16,7 +16,8 @@ LINK = $(CC) $(CFLAGS) $(SANITIZERS) $(LDFLAGS) -Wl,--as-needed
 COMMON_LIBS := -lsleef -lm
 SERVER_LIBS = $(shell pkg-config --libs $(SERVER_PACKAGES)) -lcsv $(COMMON_LIBS)
 
-sources = $(sort $(shell find $(1) -name '*.c' -not -path 'client/kits/*' -not -name main.c))
+sources = $(sort $(shell find $(1) -name '*.c' -not -path 'client/kits/*' -not -name main.c \
+  -not -path '*/unpack/*'))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 COMMON := $(call objects,$(call sources,common))
 SERVER := $(call objects,$(call sources,server))

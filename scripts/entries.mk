@@ -7,6 +7,8 @@ ENTRY_TOOL_LIBS = $(shell pkg-config --libs libarchive libuv nettle libutf8proc)
 
 all: $(BUILD)/syrtis-unpack $(BUILD)/syrtis-copy
 
+$(BUILD)/syrtis-unpack: $(call objects,server/process/entries/unpack/archives.c)
+
 $(BUILD)/syrtis-unpack $(BUILD)/syrtis-copy: $(BUILD)/syrtis-%: \
     $(BUILD)/obj/server/process/entries/%/main.o $(ENTRY_TOOL_OBJECTS)
 	$(LINK) -o $@ $^ $(ENTRY_TOOL_LIBS)

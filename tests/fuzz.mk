@@ -2,7 +2,8 @@
 # FUZZ_SECONDS each; `make fuzz-map` on one. What it finds lands in tests/fuzz/found: mend the
 # fault, name the file, and give its right answer in tests/fuzz/test_findings.c.
 
-FUZZ_TARGETS := map import commands telemetry bots dialect recording script words player
+FUZZ_TARGETS := map import commands telemetry bots dialect recording script words player \
+  replay typed viewer token greeting channel archive report timestamp
 FUZZ_SECONDS ?= 60
 
 .PHONY: fuzz fuzzer
@@ -16,6 +17,10 @@ fuzzer:
 $(BUILD)/fuzzer: $(call objects,tests/fuzz/entry/libfuzzer.c $(wildcard tests/fuzz/*targets.c)) \
     $(BUILD)/everything.a
 	$(LINK) -fsanitize=fuzzer -o $@ $^ $(SERVER_LIBS)
+
+$(BUILD)/fuzzer $(BUILD)/tests/fuzz: \
+    $(call objects,$(addprefix server/process/entries/,unpack/archives.c tree.c))
+$(BUILD)/fuzzer $(BUILD)/tests/fuzz: SERVER_LIBS += $(shell pkg-config --libs libarchive)
 
 fuzz-%: fuzzer
 	mkdir -p build/fuzz/corpus/$* tests/fuzz/found

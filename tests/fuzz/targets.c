@@ -11,16 +11,18 @@
 #include "server/maps/map_report.h"
 #include "server/maps/svg.h"
 #include "server/net/relay_translator.h"
-#include "server/referee/recording/transcript.h"
-#include "server/referee/recording/verify.h"
+#include "server/referee/rehearsal.h"
 #include "server/support/file.h"
+#include "server/support/timestamp.h"
+#include "tests/fuzz/entry_targets.h"
+#include "tests/fuzz/recording_targets.h"
 #include "tests/fuzz/script_targets.h"
+#include "tests/fuzz/socket_targets.h"
 #include "tests/support/play.h"
-#include "tests/support/small_maps.h"
 
 #include <stdio.h>
 
-enum { SAMPLE_LIMIT = 8 << 10, SAMPLE_PROMPTS = 6, GAME_LIMIT = 32 };
+enum { SAMPLE_LIMIT = 8 << 10, SAMPLE_PROMPTS = 6, GAME_LIMIT = 32, TYPED_LINE_LIMIT = 20 };
 
 /* The first line of some inputs says where the rest goes, in one or two words. */
 typedef struct Address {
@@ -183,6 +185,38 @@ static bool run_commands(Span input, Error *error) {
   return accepted;
 }
 
+static void follow(void *rehearsal, const Trial *trial, const TrialEvent *event) {
+  rehearsal_follow(rehearsal, trial, event);
+}
+
+/* Each line is what a person types in the viewer. What the rehearsal lets through must be legal in
+ * a turn-based game. */
+static bool run_typed(Span input, Error *error) {
+  const Game *game = game_named(take_address(&input).first, error);
+  if (!game)
+    return false;
+  Trial *trial = trial_create(&(TrialSetup){
+      .map = small_map(game), .rules = game_rules(game, NULL, error), .seed = 1, .lockstep = true});
+  Rehearsal *rehearsal = rehearsal_create();
+  trial_observe(trial, follow, rehearsal);
+  trial_start(trial);
+  bool accepted = true;
+  Span line;
+  for (int i = 0; i < TYPED_LINE_LIMIT && !trial_ended(trial) && span_line(&input, &line); i++) {
+    int seat = !trial_awaits(trial, 0);
+    Text commands = {0};
+    accepted = rehearsal_check(rehearsal, trial, seat, line, &commands, error);
+    if (accepted && game->turn_rules)
+      trial_receive(trial, seat, text_span(&commands));
+    if (trial_result(trial, seat)->fault)
+      abort();
+    text_free(&commands);
+  }
+  trial_free(trial);
+  rehearsal_free(rehearsal);
+  return accepted;
+}
+
 static bool run_bots(Span input, Error *error) {
   Address address = take_address(&input);
   Player player = {.strategy_name = address.first, .link = {.drawing = true}};
@@ -224,6 +258,15 @@ static void sample_commands(SampleSink *sink, void *context) {
     for (const Rules *rules = game_rules(*game, NULL, &error); rules->name; rules++)
       give(sink, context, formatted("%s %s\n", (*game)->name, rules->name),
            text_string(&dialogue.said));
+  }
+}
+
+static void sample_typed(SampleSink *sink, void *context) {
+  for (const Game *const *game = games; *game; game++) {
+    char *said = converse(small_map(*game), "champion").said.data;
+    for (char *end = said; (end = strchr(end, ';'));)
+      *end = '\n';
+    give(sink, context, formatted("%s\n", (*game)->name), said);
   }
 }
 
@@ -299,34 +342,17 @@ static void sample_dialects(SampleSink *sink, void *context) {
   give(sink, context, "plain\n", formatted("%s\na\n", heard));
 }
 
-static bool run_recording(Span input, Error *error) {
-  Recording recording;
-  bool accepted = recording_parse(&recording, input, error);
-  /* Else the checksum would keep every change from reaching what lies behind it. */
-  recording.state = RECORDING_WHOLE;
-  accepted = accepted && recording_verify(&recording, error);
-  recording_free(&recording);
+static bool run_timestamp(Span input, Error *error) {
+  Text text = {0};
+  text_add_span(&text, input);
+  bool accepted = timestamp_parse(text_string(&text), &(int64_t){0}, error);
+  text_free(&text);
   return accepted;
 }
 
-static void transcribe(void *transcript, const Trial *trial, const TrialEvent *event) {
-  transcript_add(transcript, trial, event);
-}
-
-static void sample_recordings(SampleSink *sink, void *context) {
-  const char *const maps[] = {dash_map(), "tictactoe/standard", "ladders/pets",
-                              "lander/first-landing"};
-  for (size_t i = 0; i < COUNT_OF(maps); i++) {
-    Transcript transcript;
-    Error error;
-    const Map *map = play_map(maps[i]);
-    TrialSetup setup = {
-        map, game_rules(map->game, NULL, &error), 1, true, 0, {"champion", "random"}};
-    transcript_open(&transcript, &setup);
-    play_free(play_bout(&(Bout){.setup = setup, .observer = transcribe, .context = &transcript}));
-    give(sink, context, "", transcript.lines.data);
-    transcript_free(&transcript);
-  }
+static void sample_timestamps(SampleSink *sink, void *context) {
+  give(sink, context, "", "2027-03-01T18:00Z");
+  give(sink, context, "", "2027-03-01 18:00:59+01:00");
 }
 
 const FuzzTarget fuzz_targets[] = {
@@ -337,6 +363,15 @@ const FuzzTarget fuzz_targets[] = {
     {"bots", run_bots, sample_bots},
     {"dialect", run_dialect, sample_dialects},
     {"recording", run_recording, sample_recordings},
+    {"replay", run_replay, sample_recordings},
+    {"typed", run_typed, sample_typed},
+    {"viewer", run_viewer, sample_requests},
+    {"token", run_token, sample_tokens},
+    {"greeting", run_greeting, sample_greetings},
+    {"channel", run_channel, sample_messages},
+    {"archive", run_archive, sample_archives},
+    {"report", run_report, sample_reports},
+    {"timestamp", run_timestamp, sample_timestamps},
     {"script", run_script, sample_scripts},
     {"words", run_words, sample_words},
     {"player", run_player, sample_players},

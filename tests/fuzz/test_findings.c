@@ -4,8 +4,6 @@
 #include "tests/fuzz/targets.h"
 #include "tests/support/test.h"
 
-enum { TARGET_COUNT = 10 };
-
 /* A file's name starts with its target's. */
 static const struct {
   const char *file;
@@ -54,8 +52,14 @@ static void run_whole_and_cut(void *context, Span sample) {
   }
 }
 
-TEST_LOOP(real_input_cut_anywhere_is_taken_or_refused_with_a_cause, TARGET_COUNT) {
-  ck_assert_ptr_null(fuzz_targets[TARGET_COUNT].name);
+static size_t count_targets(void) {
+  size_t count = 0;
+  while (fuzz_targets[count].name)
+    count++;
+  return count;
+}
+
+TEST_LOOP(real_input_cut_anywhere_is_taken_or_refused_with_a_cause, count_targets()) {
   Cutter cutter = {&fuzz_targets[_i], random_seeded(1, 0), 0};
   cutter.target->make_samples(run_whole_and_cut, &cutter);
   ck_assert_int_gt(cutter.accepted, 0);

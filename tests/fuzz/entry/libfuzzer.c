@@ -3,6 +3,8 @@
 #include "tests/fuzz/targets.h"
 #include "tests/support/paths.h"
 
+#include <signal.h>
+
 int LLVMFuzzerInitialize(const int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -16,6 +18,7 @@ static void save_sample(void *folder, Span sample) {
 }
 
 int LLVMFuzzerInitialize(const int *argc, char ***argv) {
+  signal(SIGPIPE, SIG_IGN);
   const char *name = keep(file_stem((*argv)[0]));
   while (target->name && strcmp(target->name, name) != 0)
     target++;

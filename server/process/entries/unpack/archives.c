@@ -1,18 +1,14 @@
-/* syrtis-unpack FOLDER: opens every archive in the folder, and the archives in those, each into a
- * folder beside it. It is a program of its own because it reads strangers' bytes, and so runs in
- * the sandbox, and because libarchive would slow every start of syrtis. */
+#include "server/process/entries/unpack/archives.h"
+
 #include "common/base/alloc.h"
 #include "server/process/entries/file_kinds.h"
 #include "server/process/entries/tree.h"
-#include "server/process/entries/unpack.h"
 #include "server/support/paths.h"
 
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <locale.h>
-#include <stdio.h>
 #include <unistd.h>
 
 enum { NESTING_LIMIT = 4, BLOCK_BYTES = 64 << 10 };
@@ -189,22 +185,11 @@ static bool open_all(Unpacker *unpacker, const char *folder, int depth) {
   return ok;
 }
 
-int main(int argc, char **argv) {
-  if (argc != 2 || argv[1][0] == '-') {
-    fputs("syrtis-unpack is a part of syrtis, which starts it on an entry's archives.\n", stderr);
-    return 2;
-  }
-  /* libarchive gives names in the locale's encoding, or not at all. */
-  setlocale(LC_CTYPE, "C.UTF-8");
+bool archives_open_all(const char *folder, Problem *problem) {
   Unpacker unpacker = {0};
-  char *folder = path_resolve(argv[1]);
-  bool ok = open_all(&unpacker, folder, 0);
-  free(folder);
-  if (ok)
-    return UNPACK_DONE;
-  Text reason = {0};
-  text_add_printable(&reason, span_trim(span_of(unpacker.problem.error.message)));
-  fprintf(stderr, "%s\n", text_string(&reason));
-  text_free(&reason);
-  return unpacker.problem.is_arenas ? UNPACK_CANNOT_WRITE : UNPACK_REFUSED;
+  char *real = path_resolve(folder);
+  bool ok = open_all(&unpacker, real, 0);
+  free(real);
+  *problem = unpacker.problem;
+  return ok;
 }
