@@ -1,13 +1,16 @@
 #include "tests/library/support.h"
 
+void hear(Trial *trial, int seat, SyrtisModel *model) {
+  SyrtisError error;
+  Span rest = span_of(play_read(trial, seat));
+  for (Span message; wire_next(&rest, &message);)
+    if (!syrtis_model_feed(model, message.data, message.length, &error))
+      ck_abort_msg("%s", error.message);
+}
+
 static void listen(Twins *twins) {
-  for (int seat = 0; seat < twins->game->seats; seat++) {
-    SyrtisError error;
-    Span rest = span_of(play_read(twins->trial, seat));
-    for (Span message; wire_next(&rest, &message);)
-      if (!syrtis_model_feed(twins->models[seat], message.data, message.length, &error))
-        ck_abort_msg("%s", error.message);
-  }
+  for (int seat = 0; seat < twins->game->seats; seat++)
+    hear(twins->trial, seat, twins->models[seat]);
 }
 
 void twins_start(Twins *twins, const char *map, const char *rules, uint64_t seed) {

@@ -21,6 +21,9 @@ void twins_start(Twins *twins, const char *map, const char *rules, uint64_t seed
 bool twins_step(Twins *twins, const double *actions);
 void twins_free(Twins *twins);
 
+/* Feeds the model what the seat was sent since the last call. */
+void hear(Trial *trial, int seat, SyrtisModel *model);
+
 /* Mostly keeps each of `count` actions as it is, so that a vehicle gets somewhere. */
 void vary_actions(const SyrtisGame *game, Random *random, double *actions, int count);
 

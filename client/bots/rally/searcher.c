@@ -37,8 +37,6 @@ static void drive(Searcher *searcher, Link *link) {
   RoverControls controls[RALLY_TEAM_SIZE];
   planner_decide(&searcher->planner, &scene, tracker->race.time_ms / ROVER_TELEMETRY_MS, batches,
                  controls);
-  for (int i = 0; i < RALLY_TEAM_SIZE && rally_tracker_is_timing(tracker); i++)
-    controls[i] = outlook.rovers[i].controls;
   rally_tracker_drive(tracker, &outlook, controls, &link->out);
 }
 

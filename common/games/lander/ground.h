@@ -16,6 +16,10 @@ typedef struct LanderPad {
   double left, right, y;
 } LanderPad;
 
+static inline Vec lander_pad_middle(const LanderPad *pad) {
+  return (Vec){(pad->left + pad->right) / 2, pad->y};
+}
+
 typedef struct LanderGround {
   Vec *points;
   size_t count;

@@ -239,5 +239,5 @@ bool platformer_play_frame(const Level *level, Attempt *attempt, Keys keys) {
   platformer_collect(level, &attempt->body, &attempt->purse);
   attempt->won = (level->goal != GOAL_COLLECT || attempt->purse.count == level->coin_count) &&
                  touches_goal(level, &attempt->body, attempt->frame);
-  return !attempt->won && attempt->frame < level->frame_limit;
+  return !attempt_is_over(level, attempt);
 }

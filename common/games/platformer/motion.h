@@ -94,5 +94,9 @@ typedef struct Attempt {
   bool won;
 } Attempt;
 
-/* Plays one frame by all the rules. False once the run is over: won, lost or out of time. */
+static inline bool attempt_is_over(const Level *level, const Attempt *attempt) {
+  return attempt->won || attempt->fate != FATE_ALIVE || attempt->frame >= level->frame_limit;
+}
+
+/* Plays one frame by all the rules. False once the run is over. */
 bool platformer_play_frame(const Level *level, Attempt *attempt, Keys keys);

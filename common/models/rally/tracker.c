@@ -4,7 +4,6 @@
 
 /* A person may have taken the first rover's controls, so the second is the one to trust. */
 enum { TRUSTED = 1 };
-enum { LONGEST_OUTLOOK_MS = 1000 };
 static const double AGREEMENT = 0.02;
 
 static void start(RallyTracker *tracker, const RallyCourse *course) {
@@ -83,7 +82,7 @@ RallyRace rally_tracker_outlook(const RallyTracker *tracker) {
   const RoverEstimator *estimators = tracker->estimators;
   RoverDelivery deliveries[RALLY_TEAM_SIZE] = {estimators[0].delivery, estimators[1].delivery};
   int64_t due_ms = rover_delivery_due_ms(&deliveries[TRUSTED], race.time_ms);
-  for (int ms = 0; race.time_ms < due_ms && ms < LONGEST_OUTLOOK_MS; ms += ROVER_STEP_MS) {
+  for (int ms = 0; race.time_ms < due_ms && ms < ROVER_LONGEST_DELAY_MS; ms += ROVER_STEP_MS) {
     for (int i = 0; i < RALLY_TEAM_SIZE; i++) {
       rover_delivery_poll_as_due(&deliveries[i], &estimators[i].outbox, race.time_ms);
       race.rovers[i].controls = deliveries[i].controls;
@@ -96,11 +95,6 @@ RallyRace rally_tracker_outlook(const RallyTracker *tracker) {
     race.rovers[i].controls = deliveries[i].controls;
   }
   return race;
-}
-
-bool rally_tracker_is_timing(const RallyTracker *tracker) {
-  const RoverEstimator *trusted = &tracker->estimators[TRUSTED];
-  return trusted->outbox.count && !trusted->delivery.timed;
 }
 
 void rally_tracker_drive(RallyTracker *tracker, const RallyRace *outlook,

@@ -18,10 +18,6 @@ void rally_tracker_receive(RallyTracker *tracker, const RallyMessage *message);
 /* The race at the moment when a reply to the last `T` will take effect. */
 RallyRace rally_tracker_outlook(const RallyTracker *tracker);
 
-/* Whether the first reply is still on its way. Until it lands, the controls should stay as they are
- * in the outlook: with several replies of unknown delay there are too many theories to follow. */
-bool rally_tracker_is_timing(const RallyTracker *tracker);
-
 /* Appends the reply to the last `T`, and remembers it. */
 void rally_tracker_drive(RallyTracker *tracker, const RallyRace *outlook,
                          const RoverControls *controls, Text *out);

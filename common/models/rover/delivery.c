@@ -4,7 +4,6 @@
 
 #include <stdlib.h>
 
-enum { LONGEST_DELAY_MS = 5000 };
 static const double JITTER_LEARNING_RATE = 0.02;
 
 void rover_outbox_add(RoverOutbox *outbox, int64_t time_ms, Span commands) {
@@ -30,7 +29,7 @@ const RoverSentCommand *rover_delivery_awaited(const RoverDelivery *delivery,
 }
 
 static int median_delay_ms(const int *delays_ms) {
-  int median = LONGEST_DELAY_MS;
+  int median = ROVER_LONGEST_DELAY_MS;
   for (int i = 0; i < ROVER_DELAY_HISTORY; i++) {
     int no_longer = 0;
     for (int j = 0; j < ROVER_DELAY_HISTORY; j++)
@@ -58,8 +57,9 @@ void rover_delivery_arrive(RoverDelivery *delivery, const RoverOutbox *outbox, i
        (command = rover_delivery_awaited(delivery, outbox)) && command->time_ms == sent_ms;)
     delivery->arrived++;
   bool punctual = time_ms == rover_delivery_due_ms(delivery, sent_ms);
-  note_delay(delivery, punctual ? delivery->delay_ms
-                                : (int)clamp((double)(time_ms - sent_ms), 0, LONGEST_DELAY_MS));
+  note_delay(delivery, punctual
+                           ? delivery->delay_ms
+                           : (int)clamp((double)(time_ms - sent_ms), 0, ROVER_LONGEST_DELAY_MS));
   delivery->overdue = false;
 }
 

@@ -4,7 +4,7 @@
 
 #include "common/games/rover/controls.h"
 
-enum { ROVER_OUTBOX_SIZE = 512, ROVER_DELAY_HISTORY = 5 };
+enum { ROVER_OUTBOX_SIZE = 512, ROVER_DELAY_HISTORY = 5, ROVER_LONGEST_DELAY_MS = 5000 };
 enum { ROVER_FAST_POLL_MS = 10, ROVER_SLOW_POLL_MS = 50 };
 
 typedef struct RoverSentCommand {

@@ -14,7 +14,7 @@ static const double HOPELESS_COST = 18;
 static const double FIRST_ROT_ACCELS[] = {110, 80, 150, 58, 205, 42, 280,  30,
                                           380, 20, 550, 12, 850, 6,  1500, 4000};
 static const double UNTRIED_BRAKE_PER_ACCEL = 0.75;
-enum { LONGEST_INTERVAL_MS = 2 * ROVER_TELEMETRY_MS, LONGEST_OUTLOOK_MS = 5000 };
+enum { LONGEST_INTERVAL_MS = 2 * ROVER_TELEMETRY_MS };
 /* Without a limit, a theory that a reply is still on its way could never be disproved. */
 enum { MOST_LATE_MS = 400 };
 
@@ -90,14 +90,16 @@ static void poll_with_branches(RoverEstimator *estimator, RoverTheory *theory) {
   for (const RoverSentCommand *awaited; (awaited = rover_delivery_awaited(delivery, outbox));) {
     int64_t early_ms = rover_delivery_due_ms(delivery, awaited->time_ms) - theory->time_ms;
     if (early_ms > 0) {
-      RoverTheory *early =
-          branch(estimator, theory, unpunctual + UNPUNCTUAL_COST_PER_MS * (double)early_ms);
+      double cost = unpunctual + UNPUNCTUAL_COST_PER_MS * (double)early_ms;
+      /* Branches for later replies would crowd out the search for the first one's delay. */
+      bool just_timed = delivery->timed && !estimator->delivery.timed;
+      RoverTheory *early = just_timed ? NULL : branch(estimator, theory, cost);
       if (early)
         rover_delivery_arrive(&early->delivery, outbox, theory->time_ms);
       break;
     }
     double cost = (delivery->overdue ? 0 : unpunctual) + UNPUNCTUAL_COST_PER_MS * delivery->poll_ms;
-    bool may_wait = -early_ms < (delivery->timed ? MOST_LATE_MS : LONGEST_OUTLOOK_MS);
+    bool may_wait = -early_ms < (delivery->timed ? MOST_LATE_MS : ROVER_LONGEST_DELAY_MS);
     RoverTheory *late = may_wait ? branch(estimator, theory, cost) : NULL;
     if (late) {
       late->delivery.overdue = true;
@@ -262,7 +264,7 @@ RoverOutlook rover_estimator_outlook(const RoverEstimator *estimator) {
   RoverDelivery delivery = estimator->delivery;
   RoverOutlook outlook = {.time_ms = estimator->theories->time_ms, .body = estimator->body};
   int64_t due_ms = rover_delivery_due_ms(&delivery, estimator->time_ms);
-  for (int ahead_ms = 0; ahead_ms < LONGEST_OUTLOOK_MS; ahead_ms += ROVER_STEP_MS) {
+  for (int ahead_ms = 0; ahead_ms < ROVER_LONGEST_DELAY_MS; ahead_ms += ROVER_STEP_MS) {
     if (outlook.time_ms % delivery.poll_ms == 0 &&
         rover_delivery_poll_as_due(&delivery, &estimator->outbox, outlook.time_ms) &&
         outlook.time_ms >= due_ms)

@@ -64,7 +64,7 @@ static double distance_to_pad(const LanderFlight *flight, Vec position) {
   const LanderMission *mission = &flight->map->mission;
   double radius = flight->world.physics.radius, nearest = INFINITY;
   for (const LanderPad *pad = mission->pads; pad < mission->pads + mission->pad_count; pad++) {
-    Vec middle = lander_to_scene(radius, (Vec){(pad->left + pad->right) / 2, pad->y});
+    Vec middle = lander_to_scene(radius, lander_pad_middle(pad));
     nearest = lesser(nearest, vec_distance(lander_to_scene(radius, position), middle));
   }
   return nearest;

@@ -6,7 +6,7 @@ void platformer_world_reset(PlatformerWorld *world, const PlatformerMap *map) {
 
 bool platformer_world_step(PlatformerWorld *world, const PlatformerMap *map, Keys action) {
   Attempt *attempt = &world->attempt;
-  if (attempt->won || attempt->fate != FATE_ALIVE || attempt->frame >= map->level.frame_limit)
+  if (attempt_is_over(&map->level, attempt))
     return false;
   world->played = action;
   if (key_direction(action))

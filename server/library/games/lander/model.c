@@ -2,6 +2,7 @@
 #include "common/models/lander/estimator.h"
 #include "server/games/lander/world.h"
 #include "server/library/games/lander/senses.h"
+#include "server/library/reply_delay.h"
 
 typedef struct Mind {
   LanderChart chart;
@@ -9,6 +10,7 @@ typedef struct Mind {
   LanderTelemetry telemetry;
   LanderState state; /* unrounded, also where telemetry is not */
   Vec velocity_before;
+  ReplyDelay delay;
   LanderMap believed; /* borrows from the chart */
 } Mind;
 
@@ -23,6 +25,7 @@ static bool take_telemetry(Mind *mind, Span tokens, Error *error) {
   if (follows)
     lander_estimator_follow(&mind->estimator, mission, &mind->state, now);
   mind->velocity_before = (follows ? &before : now)->state.velocity;
+  reply_delay_observe(&mind->delay, !follows, (Reply){{now->asked.tilt, now->asked.power}});
   return true;
 }
 
@@ -49,8 +52,9 @@ static void observe(const void *context, float *observation) {
 }
 
 static void command(void *context, const double *action, Text *commands) {
-  const Mind *mind = context;
+  Mind *mind = context;
   LanderControls controls = lander_controls_for(&mind->chart.mission, action);
+  reply_delay_send(&mind->delay, (Reply){{controls.tilt, controls.power}});
   text_put_word(commands, "set");
   text_add_decimal(commands, controls.tilt, LANDER_ACTION_DECIMALS);
   text_add_char(commands, ' ');
@@ -75,8 +79,7 @@ static void ground(const void *context, Things *things) {
   for (size_t i = 0; i < mission->outline_count; i++)
     things_add(things, 'g', mission->outline[i], 0);
   for (const LanderPad *pad = mission->pads; pad < mission->pads + mission->pad_count; pad++)
-    things_add(things, 'p', (Vec){(pad->left + pad->right) / 2, pad->y},
-               (pad->right - pad->left) / 2);
+    things_add(things, 'p', lander_pad_middle(pad), (pad->right - pad->left) / 2);
 }
 
 static void begin(void *context, size_t steps, void *prediction) {
@@ -86,6 +89,11 @@ static void begin(void *context, size_t steps, void *prediction) {
   mind->believed.mission.physics = mind->estimator.physics;
   *(LanderWorld *)prediction = (LanderWorld){
       .time_ms = mind->telemetry.time_ms, .physics = mind->estimator.physics, .state = mind->state};
+  for (int step = 0; step < mind->delay.steps; step++) {
+    Reply reply = reply_delay_pending(&mind->delay, step);
+    lander_world_step(prediction, &mind->believed,
+                      (LanderControls){reply.values[0], reply.values[1]});
+  }
 }
 
 static bool advance(const void *context, void *prediction, const double *action) {

@@ -39,14 +39,11 @@ static void add_edge(LanderChart *chart, Vec a, Vec b) {
   }
 }
 
-static double pad_middle(const LanderPad *pad) {
-  return (pad->left + pad->right) / 2;
-}
-
 static int nearest_pad(const LanderChart *chart, double x) {
   Nearest nearest = {.wanted = 1};
   for (size_t i = 0; i < chart->mission.pad_count; i++)
-    nearest_offer(&nearest, (int)i, fabs(x_offset(chart, x, pad_middle(&chart->mission.pads[i]))));
+    nearest_offer(&nearest, (int)i,
+                  fabs(x_offset(chart, x, lander_pad_middle(&chart->mission.pads[i]).x)));
   return nearest.indices[0];
 }
 
@@ -54,12 +51,13 @@ static int nearest_pad(const LanderChart *chart, double x) {
 static void mark_ridges(LanderChart *chart, int pad, int direction) {
   const LanderPad *own = &chart->mission.pads[pad];
   float ridge = (float)own->y, ceiling = (float)chart->mission.ceiling;
-  int first = strip_index(chart, pad_middle(own));
+  int first = strip_index(chart, lander_pad_middle(own).x);
   for (int i = 0; i < CHART_STRIPS; i++) {
     int index = first + direction * i;
     LanderStrip *strip = &chart->strips[(index + CHART_STRIPS) % CHART_STRIPS];
     if (strip->pad != pad || (chart->lap <= 0 && (index < 0 || index >= CHART_STRIPS)) ||
-        (i && direction * x_offset(chart, pad_middle(own), strip_middle(chart, index)) < 0))
+        (i &&
+         direction * x_offset(chart, lander_pad_middle(own).x, strip_middle(chart, index)) < 0))
       return;
     for (int k = 0; k < STRIP_CROSSINGS && strip->crossings[k] < ceiling; k++)
       ridge = strip->crossings[k] > ridge ? strip->crossings[k] : ridge;
@@ -91,7 +89,7 @@ bool lander_chart_read(LanderChart *chart, Span tokens, Error *error) {
 
 Vec lander_chart_to_pad(const LanderChart *chart, Vec position, const LanderPad **pad) {
   *pad = &chart->mission.pads[chart->strips[strip_index(chart, position.x)].pad];
-  return (Vec){x_offset(chart, position.x, pad_middle(*pad)), (*pad)->y - position.y};
+  return (Vec){x_offset(chart, position.x, lander_pad_middle(*pad).x), (*pad)->y - position.y};
 }
 
 /* By its square root, which is in proportion to the speed that can be stopped within it. */

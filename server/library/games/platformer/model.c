@@ -1,12 +1,14 @@
 /* Predictions are attempts by the real rules, on the level as the built-in bots believe it. */
 #include "common/models/platformer/belief.h"
 #include "server/library/games/platformer/senses.h"
+#include "server/library/reply_delay.h"
 
 typedef struct Mind {
   Belief belief;
   PlatformerChart chart;
   Sighting sighting;
   Spot parts_before[LEVEL_PART_LIMIT];
+  ReplyDelay delay;
 } Mind;
 
 static bool take_sighting(Mind *mind, Span rest, Error *error) {
@@ -17,6 +19,7 @@ static bool take_sighting(Mind *mind, Span rest, Error *error) {
   platformer_read_sighting(rest, &mind->belief.level, sighting);
   for (int i = 0; i < sighting->part_count; i++)
     mind->parts_before[i] = (sighting->frame ? &before : sighting)->parts[i].spot;
+  reply_delay_observe(&mind->delay, !sighting->frame, (Reply){{sighting->keys}});
   return true;
 }
 
@@ -46,9 +49,10 @@ static void observe(const void *context, float *observation) {
 }
 
 static void command(void *mind, const double *action, Text *commands) {
-  (void)mind;
+  Keys keys = platformer_keys_for(action);
+  reply_delay_send(&((Mind *)mind)->delay, (Reply){{keys}});
   text_add_char(commands, '=');
-  platformer_put_keys(commands, platformer_keys_for(action));
+  platformer_put_keys(commands, keys);
   text_add_char(commands, ';');
 }
 
@@ -85,14 +89,21 @@ static void ground(const void *context, Things *things) {
     add_spot(things, 't', mind->sighting.target, level->body_width);
 }
 
-static void begin(void *mind, size_t steps, void *prediction) {
+static bool play_on(const Mind *mind, Attempt *attempt, Keys keys) {
+  const Level *level = &mind->belief.level;
+  return !attempt_is_over(level, attempt) && platformer_play_frame(level, attempt, keys);
+}
+
+static void begin(void *context, size_t steps, void *prediction) {
   (void)steps;
-  *(Attempt *)prediction = ((Mind *)mind)->belief.now;
+  const Mind *mind = context;
+  *(Attempt *)prediction = mind->belief.now;
+  for (int step = 0; step < mind->delay.steps; step++)
+    play_on(mind, prediction, (Keys)reply_delay_pending(&mind->delay, step).values[0]);
 }
 
 static bool advance(const void *mind, void *prediction, const double *action) {
-  return platformer_play_frame(&((const Mind *)mind)->belief.level, prediction,
-                               platformer_keys_for(action));
+  return play_on(mind, prediction, platformer_keys_for(action));
 }
 
 static void report(const void *context, const void *prediction, double *row) {
@@ -100,11 +111,10 @@ static void report(const void *context, const void *prediction, double *row) {
   const Level *level = &mind->belief.level;
   const Attempt *attempt = prediction;
   const Body *body = &attempt->body;
-  bool lost = attempt->fate != FATE_ALIVE || attempt->frame >= level->frame_limit;
   Spot target = level->goal == GOAL_CATCH ? target_at(level, attempt->frame) : (Spot){0};
-  const double values[] = {attempt->won ? RESULT_SUCCEEDED
-                           : lost       ? RESULT_FAILED
-                                        : RESULT_OPEN,
+  const double values[] = {attempt->won                      ? RESULT_SUCCEEDED
+                           : attempt_is_over(level, attempt) ? RESULT_FAILED
+                                                             : RESULT_OPEN,
                            (double)attempt->frame * FRAME_MS,
                            body->x,
                            body->y,
