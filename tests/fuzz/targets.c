@@ -15,6 +15,7 @@
 #include "server/support/file.h"
 #include "server/support/timestamp.h"
 #include "tests/fuzz/entry_targets.h"
+#include "tests/fuzz/model_targets.h"
 #include "tests/fuzz/recording_targets.h"
 #include "tests/fuzz/script_targets.h"
 #include "tests/fuzz/socket_targets.h"
@@ -372,6 +373,7 @@ const FuzzTarget fuzz_targets[] = {
     {"archive", run_archive, sample_archives},
     {"report", run_report, sample_reports},
     {"timestamp", run_timestamp, sample_timestamps},
+    {"model", run_model, sample_trials},
     {"script", run_script, sample_scripts},
     {"words", run_words, sample_words},
     {"player", run_player, sample_players},
