@@ -225,8 +225,7 @@ static bool draw_seed(Setup *setup, Error *error) {
   if (!store)
     return false;
   store_begin(store);
-  bool ok =
-      secret_seed_settle(store, setup->plan.play, &setup->plan.maps, NULL, &(bool){false}, error);
+  bool ok = secret_seed_settle(store, setup->plan.play, &setup->plan.maps, NULL, error);
   ok = store_end(store, ok, error);
   store_close(store);
   return ok;

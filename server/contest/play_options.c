@@ -1,6 +1,7 @@
 #include "server/contest/play_options.h"
 
 #include "server/games/games.h"
+#include "server/support/fingerprint.h"
 
 #include <stdio.h>
 
@@ -23,13 +24,31 @@ bool play_options_settle(PlayOptions *options, Map *const *maps, size_t count, E
   return rules_known;
 }
 
+uint64_t seed_from_secret(uint64_t secret, const char *name, uint64_t number) {
+  Text numbers = {0};
+  text_put_integer(&numbers, (int64_t)secret);
+  text_put_integer(&numbers, (int64_t)number);
+  Digest digest = digest_start();
+  digest_add(&digest, text_span(&numbers));
+  if (name)
+    digest_add(&digest, span_of(name));
+  text_free(&numbers);
+  return fingerprint_number(digest_finish(&digest));
+}
+
+static uint64_t trial_seed(const PlayOptions *options, const Map *map, uint64_t index) {
+  if (options->seed_is_secret)
+    return seed_from_secret(options->seed.value, map->name, index);
+  Seed first = options->seed.given ? options->seed : map->recorded_seed;
+  return (first.given ? first.value : 1) + index;
+}
+
 TrialSetup play_options_setup(const PlayOptions *options, const Map *map, uint64_t index) {
   Error ignored;
   const Rules *rules = game_rules(map->game, map->game->rules ? options->rules : NULL, &ignored);
-  Seed seed = options->seed.given ? options->seed : map->recorded_seed;
   return (TrialSetup){.map = map,
                       .rules = !options->rules && map->recorded_rules ? map->recorded_rules : rules,
-                      .seed = (seed.given ? seed.value : 1) + index,
+                      .seed = trial_seed(options, map, index),
                       .lockstep = options->lockstep || game_is_turn_based(map->game),
                       .latency_ms = options->latency_ms};
 }
@@ -60,5 +79,13 @@ bool play_options_agree(const PlayOptions *options, Map *const *maps, size_t cou
     snprintf(name, sizeof name, "%s" RULES_VERSION_SUFFIX, game->name);
     ok = ok && store_agree_number(store, name, game_rules_version(game), error);
   }
+  return ok;
+}
+
+bool play_options_enrol_map(const PlayOptions *options, const Map *map, size_t position,
+                            Store *store, Enrolled *enrolled, Error *error) {
+  bool ok = store_enrol_map(store, map, position, enrolled, error);
+  for (int64_t i = 0; ok && i < options->seeds; i++)
+    ok = store_enrol_seed(store, map, trial_seed(options, map, (uint64_t)i), error);
   return ok;
 }

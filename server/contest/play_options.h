@@ -9,6 +9,9 @@ typedef struct PlayOptions {
   bool lockstep;
   Pace pace;
   Seed seed;
+  /* Each trial's seed is then a hash of it, so that those which are published tell nothing of the
+   * seeds of other maps, or of further seeds. */
+  bool seed_is_secret;
   int64_t seeds;
   const char *rules;
   int64_t latency_ms;
@@ -23,3 +26,11 @@ TrialSetup play_options_setup(const PlayOptions *options, const Map *map, uint64
 /* store_agree() on all of the settled options that can change a score on these maps. */
 bool play_options_agree(const PlayOptions *options, Map *const *maps, size_t count, Store *store,
                         Error *error);
+
+/* store_enrol_map(), with the seeds that it is to be played with. */
+bool play_options_enrol_map(const PlayOptions *options, const Map *map, size_t position,
+                            Store *store, Enrolled *enrolled, Error *error);
+
+/* A seed from which the secret cannot be worked out, nor a seed with another name or number.
+ * `name` may be NULL. */
+uint64_t seed_from_secret(uint64_t secret, const char *name, uint64_t number);

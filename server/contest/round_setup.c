@@ -19,7 +19,7 @@ static bool add_boards(RoundPlan *plan, const PlayOptions *play, const MapList *
                        Error *error) {
   const Map *map = maps->maps[index];
   Enrolled enrolled;
-  if (!store_enrol_map(plan->store, map, index, play->seed.value, play->seeds, &enrolled, error))
+  if (!play_options_enrol_map(play, map, index, plan->store, &enrolled, error))
     return false;
   if (enrolled.changed)
     fprintf(stderr, "syrtis host: %s has changed, so every team plays it again\n",

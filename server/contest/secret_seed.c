@@ -27,15 +27,14 @@ static bool keep_stored_seeds(Store *store, const MapList *maps, Error *error) {
 }
 
 bool secret_seed_settle(Store *store, PlayOptions *play, const MapList *maps,
-                        const Fingerprint *field, bool *is_secret, Error *error) {
-  *is_secret = false;
+                        const Fingerprint *field, Error *error) {
   if (play->seed.given)
     return true;
   Seed any;
   if (!settings_secret_seed(store, &play->seed, error) ||
       !settings_first_seed(store, "", &any, error))
     return false;
-  *is_secret = play->seed.given || !any.given;
+  play->seed_is_secret = play->seed.given || !any.given;
   if (play->seed.given)
     return true;
   if (any.given)

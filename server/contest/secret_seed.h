@@ -9,6 +9,6 @@
  *
  * That is random, unless there is a digest of the whole `field`. Shards that start apart have
  * nothing in common but their entries and maps, so theirs is a hash of those, which nobody can work
- * out who lacks even one of them. `*is_secret` says whether the seeds are secret. */
+ * out who lacks even one of them. */
 bool secret_seed_settle(Store *store, PlayOptions *play, const MapList *maps,
-                        const Fingerprint *field, bool *is_secret, Error *error);
+                        const Fingerprint *field, Error *error);

@@ -238,8 +238,7 @@ static bool settle_seed(Tournament *tournament, Error *error) {
     digest_add(&digest, span_of(plan->entries.entries[i].fingerprint.hex));
   Fingerprint field = digest_finish(&digest);
   return secret_seed_settle(tournament->store, plan->play, &plan->maps,
-                            plan->shards > 1 ? &field : NULL, &tournament->progress.hides_seed,
-                            error);
+                            plan->shards > 1 ? &field : NULL, error);
 }
 
 static bool enrol(Tournament *tournament, Error *error) {
@@ -263,8 +262,7 @@ static bool enrol(Tournament *tournament, Error *error) {
   for (size_t i = 0; ok && i < plan->maps.count; i++) {
     const Map *map = plan->maps.maps[i];
     Enrolled enrolled = {0};
-    ok = store_enrol_map(store, map, i, play_options_setup(plan->play, map, 0).seed,
-                         plan->play->seeds, &enrolled, error);
+    ok = play_options_enrol_map(plan->play, map, i, store, &enrolled, error);
     note_change(&enrolled, "map", map->name);
     tournament->map_ids[map_place(tournament, i)] = enrolled.id;
   }
@@ -274,6 +272,7 @@ static bool enrol(Tournament *tournament, Error *error) {
 static bool play(Tournament *tournament, JobOutputs outputs, Error *error) {
   static const Policy policy = {.next = next_job, .on_result = on_result};
   const TournamentPlan *plan = tournament->plan;
+  tournament->progress.hides_seed = plan->play->seed_is_secret;
   tournament->scheduler =
       scheduler_create(tournament->loop, plan->options, outputs, &policy, tournament);
   tournament->writer = result_writer_create(tournament->loop, tournament->scheduler,

@@ -89,7 +89,7 @@ bool season_enrol_map(Store *store, const Map *sample, const char *name, SeasonS
   named.name = alloc_format("%s%s", name, endings[stage]);
   Enrolled enrolled = {0};
   store_begin(store);
-  bool ok = store_enrol_map(store, &named, 0, 0, 0, &enrolled, error);
+  bool ok = store_enrol_map(store, &named, 0, &enrolled, error);
   QUERY(store, "INSERT OR IGNORE INTO season_maps VALUES (?, ?)", "ii", enrolled.id,
         (int64_t)stage);
   free(named.name);

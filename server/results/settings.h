@@ -6,7 +6,7 @@
 /* The names of the settings, and the value of the second that ranks by places. */
 #define TITLE_SETTING "title"
 #define RANKING_SETTING "ranking"
-#define SEED_SETTING "secret seed"
+#define SEED_SETTING "seed key"
 #define RANKING_BY_PLACE "place"
 
 /* All zeros leave it as it was. */

@@ -59,8 +59,8 @@ static double worst_trial_score(const Map *map) {
   return score;
 }
 
-bool store_enrol_map(Store *store, const Map *map, size_t position, uint64_t first_seed,
-                     int64_t seeds, Enrolled *enrolled, Error *error) {
+bool store_enrol_map(Store *store, const Map *map, size_t position, Enrolled *enrolled,
+                     Error *error) {
   store_begin(store);
   Fingerprint fingerprint = map_fingerprint(map);
   enrolled->changed =
@@ -72,10 +72,12 @@ bool store_enrol_map(Store *store, const Map *map, size_t position, uint64_t fir
             ", position = ?4 RETURNING id",
             "ssiisid", map->name, fingerprint.hex, query_now_ms(), (int64_t)position,
             map->game->name, (int64_t)map->facts.seats, worst_trial_score(map));
-  for (int64_t i = 0; i < seeds; i++)
-    QUERY(store, "INSERT OR IGNORE INTO seeds VALUES (?1, ?2)", "si", map->name,
-          (int64_t)(first_seed + (uint64_t)i));
   return store_end(store, true, error);
+}
+
+bool store_enrol_seed(Store *store, const Map *map, uint64_t seed, Error *error) {
+  QUERY(store, "INSERT OR IGNORE INTO seeds VALUES (?, ?)", "si", map->name, (int64_t)seed);
+  return query_ok(store, error);
 }
 
 bool store_compare_maps(Store *store, Map *const *maps, size_t count, Text *differing,

@@ -52,10 +52,12 @@ typedef struct Enrolled {
 bool store_enrol_entry(Store *store, const char *name, const char *fingerprint, Enrolled *enrolled,
                        Error *error);
 
-/* The same for a map, which is known by its name and is to be played with `seeds` seeds in a row.
- * Standings list maps by `position`. */
-bool store_enrol_map(Store *store, const Map *map, size_t position, uint64_t first_seed,
-                     int64_t seeds, Enrolled *enrolled, Error *error);
+/* The same for a map, which is known by its name. Standings list maps by `position`. */
+bool store_enrol_map(Store *store, const Map *map, size_t position, Enrolled *enrolled,
+                     Error *error);
+
+/* Every version of the map is to be played with this seed. */
+bool store_enrol_seed(Store *store, const Map *map, uint64_t seed, Error *error);
 
 /* Lists the names of the maps in which these differ from those in the standings, if there are any:
  * the new, the changed and the missing. */

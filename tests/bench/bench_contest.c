@@ -88,7 +88,9 @@ static void write_shard(const char *path, int shard, int entries, int seeds) {
   }
   for (size_t position = 0; position < MAPS; position++) {
     map.name = (char *)formatted("map %zu", position);
-    check(store_enrol_map(store, &map, position, 0, seeds, &enrolled, &error), &error);
+    check(store_enrol_map(store, &map, position, &enrolled, &error), &error);
+    for (int seed = 0; seed < seeds; seed++)
+      check(store_enrol_seed(store, &map, (uint64_t)seed, &error), &error);
     for (int trial = shard; trial < entries * seeds; trial += SHARDS) {
       SeatResult seat = {.runs = runs};
       for (int i = 0; i < map.facts.runs; i++) {

@@ -46,6 +46,34 @@ TEST(each_store_draws_its_own_seed_and_keeps_it_private) {
   ASSERT_CONTAINS(arena_run("syrtis merge --store a.db b.db").err, "another secret seed");
 }
 
+TEST(published_seeds_do_not_give_away_those_of_further_maps_or_seeds) {
+  arena_write_maps();
+  const char *command = "syrtis tournament --store s.db --bot knuth pegs.json";
+  arena_do("%s", command);
+  ASSERT_CONTAINS(arena_do("%s more-pegs.json --seeds 3", command).err, "played 5 trials; 1 were");
+  const char *near = "SELECT count(*) FROM (SELECT seed FROM trials UNION ALL SELECT value FROM "
+                     "settings WHERE name = 'seed key') a, trials b WHERE a.seed - b.seed BETWEEN "
+                     "-1000 AND 1000";
+  /* Each is near only to itself. */
+  ck_assert_str_eq(arena_query("s.db", near), "6");
+}
+
+TEST(results_with_different_word_lists_never_mix) {
+  for (int i = 0; i < 2; i++) {
+    scratch_file(formatted("%d/words", i), i ? "aa\nab\nbb\n" : "aa\nba\nbb\n");
+    scratch_file(formatted("%d/climb.json", i),
+                 "{\"game\": \"ladders\", \"words\": \"words\", "
+                 "\"puzzles\": [{\"from\": \"aa\", \"to\": \"bb\"}]}");
+  }
+  const char *command = "syrtis tournament --seed 1 --seeds 2 --bot champion --store";
+  arena_do("%s a.db --shard 1/2 0/climb.json && %s b.db --shard 2/2 1/climb.json", command,
+           command);
+  ASSERT_CONTAINS(arena_run("syrtis merge --store all.db a.db b.db").err, "\"climb\" differs");
+  const char *resumed = arena_do("%s a.db 1/climb.json", command).err;
+  ASSERT_CONTAINS(resumed, "\"climb\" has changed");
+  ASSERT_CONTAINS(resumed, "played 2 trials; 0 were");
+}
+
 TEST(shards_that_start_apart_share_a_seed_that_depends_on_every_entry) {
   arena_write_maps();
   arena_write_script("one/ada/run", "exec syrtis-bot --strategy simple \"$@\"");

@@ -81,7 +81,8 @@ TEST(the_best_attempt_counts_and_a_missing_trial_is_the_worst) {
   Enrolled venue;
   ck_assert(store_enrol_entry(store, "keen", "", &keen, &error) &&
             store_enrol_entry(store, "idle", "", &idle, &error) &&
-            store_enrol_map(store, map, 0, UINT64_MAX, 1, &venue, &error));
+            store_enrol_map(store, map, 0, &venue, &error) &&
+            store_enrol_seed(store, map, UINT64_MAX, &error));
   for (int attempt = 0; attempt < 3; attempt++)
     add_score(store, map, (TrialKey){venue.id, UINT64_MAX, {keen.id}, attempt},
               (double[]){5, 3, 4}[attempt]);

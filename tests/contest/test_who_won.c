@@ -23,7 +23,9 @@ static Store *open_contest(const Map *map, int entries) {
   for (int id = 1; id <= entries; id++)
     ck_assert(store_enrol_entry(store, formatted("e%d", id), "", &enrolled, &error) &&
               enrolled.id == id);
-  ck_assert(store_enrol_map(store, map, 0, 0, SEEDS, &enrolled, &error));
+  ck_assert(store_enrol_map(store, map, 0, &enrolled, &error));
+  for (uint64_t seed = 0; seed < SEEDS; seed++)
+    ck_assert(store_enrol_seed(store, map, seed, &error));
   return store;
 }
 

@@ -2,21 +2,11 @@
 
 #include "common/base/alloc.h"
 #include "common/base/random.h"
+#include "server/contest/play_options.h"
 #include "server/contest/season/round_robin.h"
 #include "server/results/season_games.h"
 
 #include <stdlib.h>
-
-/* A hash, so that the seed in one round's recordings tells nothing of the others. */
-static uint64_t derive_seed(uint64_t secret, int64_t round) {
-  Text input = {0};
-  text_put_integer(&input, (int64_t)secret);
-  text_put_integer(&input, round);
-  Digest digest = digest_start();
-  digest_add(&digest, text_span(&input));
-  text_free(&input);
-  return fingerprint_number(digest_finish(&digest));
-}
 
 static int by_entry(const void *left, const void *right) {
   int64_t a = (*(Player *const *)left)->entry;
@@ -44,7 +34,7 @@ static Player *opponent_of(const Final *final, size_t index) {
 
 bool final_begin(Final *final, int64_t least_rounds, Error *error) {
   qsort((void *) final->players, final->count, sizeof(Player *), by_entry);
-  Random random = {derive_seed(final->secret, -1)};
+  Random random = {seed_from_secret(final->secret, NULL, UINT64_MAX)};
   random_shuffle(&random, (void *) final->players, final->count, sizeof(Player *));
   if (final->count)
     draw_pairings(final, &random);
@@ -76,8 +66,9 @@ static bool plan_heat(const Final *final, Fixtures *fixtures, Heat *heat, Error 
 bool final_plan_round(Final *final, Fixtures *fixtures, Error *error) {
   bool ok = true;
   for (; ok && final->round < final->rounds && TAILQ_EMPTY(&fixtures->waiting); final->round++) {
-    Heat *heat = fixtures_open_heat(PURPOSE_FINAL, final->maps, (uint64_t) final->round,
-                                    derive_seed(final->secret, final->round), error);
+    Heat *heat =
+        fixtures_open_heat(PURPOSE_FINAL, final->maps, (uint64_t) final->round,
+                           seed_from_secret(final->secret, NULL, (uint64_t) final->round), error);
     ok = heat && plan_heat(final, fixtures, heat, error);
     if (heat)
       fixtures_leave_heat(fixtures, heat);
