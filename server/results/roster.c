@@ -116,16 +116,19 @@ static bool check_layout(const Reading *reading, const char *column, Error *erro
   return true;
 }
 
+static const char *first_filled(const SheetRow *row) {
+  size_t column = 0;
+  while (!*row->cells.items[column])
+    column++;
+  return row->cells.items[column];
+}
+
 /* In a list, a line is a name as it stands, unless a spreadsheet has quoted or padded it. */
 static char *name_in_list(const SheetRow *row) {
   Span line = span_trim(row->text);
   bool is_quoted = line.data[0] == '"' && line.data[line.length - 1] == '"';
-  if (row->filled == 1 && !row->misquoted && (is_quoted || row->cells.count > 1)) {
-    size_t column = 0;
-    while (!*row->cells.items[column])
-      column++;
-    return alloc_string(row->cells.items[column]);
-  }
+  if (row->filled == 1 && !row->misquoted && (is_quoted || row->cells.count > 1))
+    return alloc_string(first_filled(row));
   char *whole = alloc_format("%.*s", (int)line.length, line.data);
   char *name = team_name_normal(whole);
   free(whole);
@@ -149,6 +152,53 @@ static bool take_name(const Reading *reading, bool listed, const SheetRow *row, 
   return team_name_check(strings_add(names, row->cells.items[reading->column]), error);
 }
 
+/* A code fence, a heading, an item of a list, or the rule under a table's header. */
+static bool is_markdown(Span line) {
+  static const char *const starts[] = {"```", "~~~", "# ", "## ", "### ", "- ", "* "};
+  line = span_trim(line);
+  for (size_t i = 0; i < COUNT_OF(starts); i++)
+    if (span_starts_with(line, starts[i]))
+      return true;
+  size_t length = 0;
+  while (length < line.length && strchr("|-:= ", line.data[length]))
+    length++;
+  return length == line.length && length >= strlen("---");
+}
+
+/* By its first cell that is filled, which may end in a count, as "Total: 12" does. */
+static bool is_total(const SheetRow *row) {
+  static const char *const words[] = {"total",  "totals",  "grandtotal", "subtotal", "sum",
+                                      "count",  "average", "gesamt",     "summe",    "totaal",
+                                      "totale", "итого",   "合计",       "合計"};
+  char *label = team_name_loose(first_filled(row));
+  Span word = {label, strcspn(label, "0123456789")};
+  bool found = false;
+  for (size_t i = 0; i < COUNT_OF(words); i++)
+    found |= span_is(word, words[i]);
+  free(label);
+  return found;
+}
+
+static bool repeats_header(const SheetRow *row, const SheetRow *header) {
+  return header && header->filled > 1 && row->text.length == header->text.length &&
+         !memcmp(row->text.data, header->text.data, row->text.length);
+}
+
+/* Rows that a spreadsheet or a document leaves among the teams. */
+static bool check_is_team(const Reading *reading, const SheetRow *row, Error *error) {
+  if (is_markdown(row->text))
+    return FAIL(error,
+                "%s looks like Markdown; keep only the names or the CSV, or put quotes round "
+                "a name that starts like this",
+                span_quote(row->text).text);
+  if (repeats_header(row, reading->header))
+    return FAIL(error, "it repeats the header; delete it");
+  if (row == &reading->sheet.rows[reading->sheet.count - 1] && is_total(row))
+    return FAIL(error, "%s looks like a row of totals; delete it, or move it up if it is a team",
+                span_quote(span_of(first_filled(row))).text);
+  return true;
+}
+
 static bool take_names(const Reading *reading, Strings *names, Error *error) {
   const SheetRow *first = reading->header ? reading->header + 1 : reading->sheet.rows;
   size_t count = (size_t)(reading->sheet.rows + reading->sheet.count - first);
@@ -156,7 +206,8 @@ static bool take_names(const Reading *reading, Strings *names, Error *error) {
     return FAIL(error, "that is more teams than the limit of %d", TEAM_LIMIT);
   bool listed = is_list(reading);
   for (size_t i = 0; i < count; i++) {
-    bool ok = take_name(reading, listed, &first[i], names, error);
+    bool ok = check_is_team(reading, &first[i], error) &&
+              take_name(reading, listed, &first[i], names, error);
     for (size_t earlier = 0; ok && earlier < i; earlier++)
       if (!strcmp(names->items[earlier], names->items[i]))
         ok = FAIL(error, "%s is on line %zu already", span_quote(span_of(names->items[i])).text,

@@ -32,6 +32,7 @@ static const char *const rosters[][3] = {
     {"id\tnote\tTeam name\r1\t\tares\r2\t\"two\rlines\"\thebe\r", "ares|hebe|"},
     {"sep=;\nSpring class;\n\nteam;email\nares;a@x.org\n", "ares|"},
     {"team\n\xc2\xa0" DECOMPOSED " \n", COMPOSED "|"},
+    {"Total\n\"- ares\"\nTotal Recall\n", "Total|- ares|Total Recall|"},
     {"Group,Name\nares,Ada\n", "ares|", "group"},
 };
 
@@ -53,6 +54,14 @@ static const char *const mistakes[][3] = {
     {"team,note\n\"A\" team,x\nhebe,\"y\"\n", "line 2: its quotes"},
     {"\"ares\nhebe\"\n", "line 1: its quotes"},
     {"loki\nhebe\na\tb\n", "teams.csv: line 3: a team's name"},
+    {"team,members\nares,3\nTotal,3\n", "line 3: \"Total\" looks like a row of totals"},
+    {"id;team\n1;ares\nGRAND TOTAL;1\n", "line 3: \"GRAND TOTAL\" looks like a row of totals"},
+    {"ares\nhebe\nTotal: 2\n", "line 3: \"Total: 2\" looks like a row of totals"},
+    {"```csv\nteam,email\nares,a\n```\n", "line 4: \"```\" looks like Markdown"},
+    {"```\nares\n```\n", "line 1: \"```\" looks like Markdown"},
+    {"| Team | Mail |\n|---|:-:|\n| ares | a |\n", "line 2: \"|---|:-:|\" looks like Markdown"},
+    {"- ares\n- hebe\n", "line 1: \"- ares\" looks like Markdown"},
+    {"team,email\nares,a\nteam,email\nhebe,h\n", "line 3: it repeats the header"},
     {" \r\n", "teams.csv: names no team"},
     {"team,email\n", "names no team"},
 };
