@@ -92,11 +92,11 @@ static int run(void *given, const StringList *operands, Error *error) {
                       .all = settings->all,
                       .logs = settings->logs};
   int status = prepare(&plan, settings, operands, error);
-  EntryList entries = {.options = install_options_unconfined(&settings->bots.job)};
+  plan.entries.options = install_options_unconfined(&settings->bots.job);
   if (status == EXIT_DONE &&
-      !(entry_list_prepare(&entries, &plan.bots, error) && play(&plan, settings, error)))
+      !(entry_list_prepare(&plan.entries, &plan.bots, error) && play(&plan, settings, error)))
     status = EXIT_FAILED;
-  entry_list_free(&entries);
+  entry_list_free(&plan.entries);
   bot_list_free(&plan.bots);
   map_list_free(&plan.maps);
   return status;

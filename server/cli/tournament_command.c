@@ -255,6 +255,7 @@ static int run(void *settings, const StringList *operands, Error *error) {
   if (status == EXIT_DONE &&
       !(setup.settings->dry_run ? print_entries(&setup, error) : play(&setup, error)))
     status = EXIT_FAILED;
+  program_watch_free(setup.plan.watch);
   entry_list_free(&setup.plan.entries);
   free(setup.plan.install_folder);
   map_list_free(&setup.plan.maps);

@@ -24,6 +24,7 @@ typedef struct Pair {
 typedef struct Contest {
   ComparePlan *plan;
   Scheduler *scheduler;
+  ProgramWatch *watch;
   size_t *order; /* of the maps */
   uint64_t next_trial;
   Pair *waiting; /* from the first pair that the test has not had */
@@ -120,10 +121,15 @@ static void add_to_side(Side *side, const JobResult *result, int seat) {
 static void on_result(void *context, JobResult *result) {
   Contest *contest = context;
   const Job *job = &result->job;
+  Error error;
+  if (!program_watch_check(contest->watch, job, &error)) {
+    scheduler_stop(contest->scheduler, &error);
+    scheduler_release(contest->scheduler, result);
+    return;
+  }
   Pair *pair = &contest->waiting[job->number / SIDES - (uint64_t)contest->comparison.test.pairs];
   for (int seat = 0; seat < job->setup.map->facts.seats; seat++)
     add_to_side(&pair->sides[job->bots[seat] - contest->plan->bots.bots], result, seat);
-  Error error;
   if (contest->plan->logs && !job_logs_write(contest->plan->logs, result, &error))
     scheduler_stop(contest->scheduler, &error);
   pair->trials_left--;
@@ -162,7 +168,7 @@ int compare_prepare(ComparePlan *plan, Error *error) {
   return status;
 }
 
-static void set_out(Contest *contest) {
+static void plan_pairs(Contest *contest) {
   const ComparePlan *plan = contest->plan;
   int64_t maps = (int64_t)contest->plan->maps.count;
   /* Shuffled, so that an early stop has not seen only the maps whose names come first. */
@@ -185,8 +191,10 @@ bool compare_play(ComparePlan *plan, JobOutputs outputs, EventLoop *loop, Compar
   *comparison = (Comparison){0};
   if (plan->logs && !file_make_folder(plan->logs, error))
     return false;
-  Contest contest = {.plan = plan, .recorded = outputs.destination.path != NULL};
-  set_out(&contest);
+  Contest contest = {.plan = plan,
+                     .watch = program_watch_create(&plan->entries),
+                     .recorded = outputs.destination.path != NULL};
+  plan_pairs(&contest);
   contest.scheduler = scheduler_create(loop, plan->options, outputs, &policy, &contest);
   bool ok = scheduler_close(contest.scheduler, scheduler_run(contest.scheduler, error), error);
   progress_clear(&contest.progress);
@@ -199,6 +207,7 @@ bool compare_play(ComparePlan *plan, JobOutputs outputs, EventLoop *loop, Compar
     *error = contest.failure;
   }
   *comparison = contest.comparison;
+  program_watch_free(contest.watch);
   free(contest.waiting);
   free(contest.order);
   return ok;

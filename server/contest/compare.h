@@ -3,15 +3,17 @@
 
 #include "server/contest/comparison.h"
 #include "server/contest/play_options.h"
+#include "server/contest/program_watch.h"
 #include "server/contest/scheduler.h"
 #include "server/maps/map_source.h"
 
 typedef struct ComparePlan {
   PlayOptions *play;
   const JobOptions *options;
-  MapList maps;  /* each is opened when it is needed */
-  BotList bots;  /* the baseline, then the candidate */
-  double margin; /* as a share */
+  MapList maps;      /* each is opened when it is needed */
+  BotList bots;      /* the baseline, then the candidate */
+  EntryList entries; /* of those */
+  double margin;     /* as a share */
   size_t worst_limit;
   bool all;
   const char *logs; /* a folder for the bots' output, or NULL */

@@ -81,9 +81,15 @@ static bool next_job(void *context, Job *job) {
   return false;
 }
 
-/* An entry that could not be installed has printed nothing but what its build did. */
 static void on_result(void *context, JobResult *result) {
   Tournament *tournament = context;
+  Error error;
+  if (!program_watch_check(tournament->plan->watch, &result->job, &error)) {
+    scheduler_stop(tournament->scheduler, &error);
+    scheduler_release(tournament->scheduler, result);
+    return;
+  }
+  /* An entry that could not be installed has printed nothing but what its build did. */
   for (int seat = 0; seat < result->job.setup.map->facts.seats; seat++) {
     const Bot *bot = result->job.bots[seat];
     if (bot->refusal)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/contest/play_options.h"
+#include "server/contest/program_watch.h"
 #include "server/contest/scheduler.h"
 #include "server/maps/map_source.h"
 #include "server/process/entries/entry_list.h"
@@ -23,6 +24,7 @@ typedef struct TournamentPlan {
   uint64_t trial_count;
   char *install_folder; /* the caller frees it */
   EntryList entries;    /* by label; set its options first, but for the folder */
+  ProgramWatch *watch;  /* the caller frees it */
 } TournamentPlan;
 
 /* Fails if a map has more seats than there are entries, and past TOURNAMENT_TRIAL_LIMIT. */

@@ -42,9 +42,11 @@ bool tournament_examine_entries(TournamentPlan *plan, bool dry_run, Error *error
   qsort(plan->bots.bots, plan->bots.count, sizeof(Bot), by_label);
   entry_rules_hide_maps(&entries->secrets, &plan->maps);
   entries->options.folder = dry_run ? NULL : plan->install_folder;
+  if (!entry_list_init(entries, &plan->bots, error))
+    return false;
+  plan->watch = program_watch_create(entries);
   EventLoop *loop = event_loop_create();
-  bool ok = entry_list_init(entries, &plan->bots, error) &&
-            entry_list_advance(entries, loop, dry_run ? ENTRY_READY : ENTRY_FROZEN, NULL, error);
+  bool ok = entry_list_advance(entries, loop, dry_run ? ENTRY_READY : ENTRY_FROZEN, NULL, error);
   event_loop_free(loop);
   return ok;
 }

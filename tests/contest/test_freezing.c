@@ -190,3 +190,20 @@ TEST(a_quote_keeps_accents_and_escapes_what_cannot_be_seen) {
   ck_assert_str_eq(span_quote(span_of(formatted("a%s", repeated("火", 40)))).text,
                    formatted("\"a%s...\"", repeated("火", 20)));
 }
+
+/* The bot itself makes the edit, in its third trial. It also writes to a file that it is given. */
+TEST_LOOP(a_command_that_is_edited_in_place_stops_the_play, 2) {
+  arena_write_maps();
+  scratch_file("notes.txt", "");
+  arena_write_script("ada/bot", "echo >> $1; [ $(wc -l < $1) = 3 ] && echo '# new' >> $0\n"
+                                "exec syrtis-bot --strategy simple $2 $3");
+  Finished played =
+      arena_run("syrtis %s --json --jobs 1 --seeds 9 --bot 'ada=ada/bot notes.txt' pegs.json",
+                _i ? "compare --bot knuth" : "tournament --no-confine --store s.db");
+  ck_assert_int_eq(played.status, 1);
+  ASSERT_CONTAINS(played.err, "ada/bot changed while \"ada\" was playing");
+  if (_i)
+    ck_assert_double_eq(arena_number(played.out, "pairs"), 2);
+  else
+    ck_assert_str_eq(arena_query("s.db", "SELECT count(*) FROM trials"), "2");
+}

@@ -92,10 +92,13 @@ TEST(a_merge_onto_a_full_disk_leaves_the_store_as_it_was) {
   ASSERT_CONTAINS(arena_do("syrtis merge --store a.db large.db").err, "added 1 results");
 }
 
-static const char *secret_seed_of(const char *store) {
-  return formatted(
-      "%llu", strtoull(arena_query(store, "SELECT value FROM settings WHERE name = 'secret seed'"),
-                       NULL, 10));
+/* A store with the same secret seed, and nothing else. */
+static const char *store_with_seed_of(const char *store) {
+  arena_do("syrtis tournament --store whole.db --draw-seed --bot simple pegs.json");
+  arena_query("whole.db",
+              formatted("UPDATE settings SET value = '%s'",
+                        arena_query(store, "SELECT value FROM settings WHERE name = 'seed key'")));
+  return "whole.db";
 }
 
 TEST(gnu_parallel_plays_the_shards_and_resumes) {
@@ -106,10 +109,9 @@ TEST(gnu_parallel_plays_the_shards_and_resumes) {
   arena_do("%s 3 'a b.db' %s", script, contest);
   Finished added = arena_do("%s 2 'a b.db' %s --bot late=simple", script, contest);
   ASSERT_CONTAINS(added.err, "added 4 results");
-  ck_assert_str_eq(added.out,
-                   arena_do("syrtis tournament --store whole.db --seed %s %s --bot late=simple",
-                            secret_seed_of("a b.db"), contest)
-                       .out);
+  ck_assert_str_eq(added.out, arena_do("syrtis tournament --store %s %s --bot late=simple",
+                                       store_with_seed_of("a b.db"), contest)
+                                  .out);
 }
 
 /* A stand-in for sbatch runs each job at once, from a copy of the script, as Slurm does. */
@@ -129,12 +131,10 @@ TEST(the_slurm_script_plays_the_shards_and_resumes) {
   arena_do("%s 3 'a b.db' " SECRET_LEAGUE, script);
   ASSERT_CONTAINS(arena_do("%s 2 'a b.db' --bot 'too late=simple' " SECRET_LEAGUE, script).err,
                   "added 2 results");
-  ck_assert_str_eq(
-      arena_do("syrtis standings 'a b.db'").out,
-      arena_do(
-          "syrtis tournament --store whole.db --seed %s --bot 'too late=simple' " SECRET_LEAGUE,
-          secret_seed_of("a b.db"))
-          .out);
+  ck_assert_str_eq(arena_do("syrtis standings 'a b.db'").out,
+                   arena_do("syrtis tournament --store %s --bot 'too late=simple' " SECRET_LEAGUE,
+                            store_with_seed_of("a b.db"))
+                       .out);
 }
 
 TEST(shards_and_readers_may_use_one_store_at_once) {
