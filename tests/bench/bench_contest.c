@@ -1,5 +1,6 @@
-/* Tournaments on two cores, the cost of confinement, how standings and merge grow, and how often
- * compare errs. An argument picks one part: cores, confinement, growth or errors. */
+/* Tournaments on two cores, the cost of confinement, how each command and form of output grows, and
+ * how often compare errs. An argument picks one part: cores, confinement, commands, forms, growth
+ * or errors. */
 #include "common/base/alloc.h"
 #include "server/results/store.h"
 #include "tests/contest/equal_bots.h"
@@ -42,7 +43,7 @@ static void measure_cores(void) {
       {"rover, champion", "--bot champion --seeds 2 rover:open:1-6 rover:forest:1-6"},
       {"rover, field", "--bot field --seeds 2 rover:open:1-6 rover:forest:1-6"},
       {"Mastermind, confined", "--bot 'syrtis-bot -s knuth' --seeds 100 five-secrets"}};
-  puts("A lockstep tournament        one core  two cores  times as fast (target: 1.9)");
+  puts("A lockstep tournament        one core  two cores  times as fast");
   for (size_t i = 0; i < COUNT_OF(loads); i++) {
     double one = INFINITY;
     double two = INFINITY;
@@ -127,7 +128,7 @@ static Finished quickest(const char *before, const char *command) {
 static void measure_growth(void) {
   const int sizes[][2] = {{50, 100}, {50, 1000}, {500, 100}};
   Finished first[2];
-  puts("Results (entries)    command    CPU time  memory   against the first (target: at most 12)");
+  puts("Results (entries)    command    CPU time  memory   against the first");
   for (size_t size = 0; size < COUNT_OF(sizes); size++) {
     run("rm -f part-*.db");
     for (int shard = 0; shard < SHARDS; shard++)
@@ -145,10 +146,58 @@ static void measure_growth(void) {
   }
 }
 
+/* The trials take next to nothing, so that what is timed is the arena. */
+static void measure_commands(void) {
+  static const char *const commands[][2] = {
+      {"match", "syrtis match --bot champion --bot random --seeds $((N / 2)) standard"},
+      {"compare", "syrtis compare --all --bot champion --bot random --seeds $((N / 2)) standard"},
+      {"tournament --record", "syrtis tournament --store c.db --record c.tapes --bot champion "
+                              "--bot random --seeds $((N / 2)) standard"},
+      {"the same, with nothing to play",
+       "syrtis tournament --store c.db --bot champion --bot random --seeds $((N / 2)) standard"},
+      {"standings --site", "syrtis standings --site c.site c.db"},
+      {"standings --reports", "syrtis standings --reports c.reports c.db"}};
+  double seconds[COUNT_OF(commands)][2];
+  for (int size = 0; size < 2; size++) {
+    run("rm -rf c.*");
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+      double start = seconds_now();
+      run(formatted("N=%d; %s > /dev/null", size ? 1000 : 100, commands[i][1]));
+      seconds[i][size] = seconds_now() - start;
+    }
+  }
+  puts("Tic-tac-toe                        100 trials  1,000 trials");
+  for (size_t i = 0; i < COUNT_OF(commands); i++)
+    printf("  %-32s %8.3f s  %10.3f s\n", commands[i][0], seconds[i][0], seconds[i][1]);
+}
+
+static void measure_forms(void) {
+  static const char *const forms[] = {"",         "--csv",       "--json",           "--html",
+                                      "--trials", "--site site", "--reports reports"};
+  const int sizes[][2] = {{50, 10}, {50, 100}, {500, 10}};
+  for (size_t size = 0; size < COUNT_OF(sizes); size++) {
+    run("rm -f part-*.db");
+    for (int shard = 0; shard < SHARDS; shard++)
+      write_shard(scratch_path(formatted("part-%d.db", shard)), shard, sizes[size][0],
+                  sizes[size][1]);
+    run(formatted("syrtis merge --store form-%zu.db part-*.db", size));
+  }
+  puts("CPU time of standings  5,000 results  10 times the seeds  10 times the entries");
+  for (size_t form = 0; form < COUNT_OF(forms); form++) {
+    printf("  %-18s", *forms[form] ? forms[form] : "the table");
+    for (size_t size = 0; size < COUNT_OF(sizes); size++)
+      printf(" %14.3f s  ",
+             quickest("rm -rf site reports",
+                      formatted("exec syrtis standings %s form-%zu.db > shown", forms[form], size))
+                 .cpu_s);
+    putchar('\n');
+  }
+}
+
 static void measure_false_winners(void) {
   static const int64_t budgets[] = {7, 10, 20, 200, 1000};
   int tries = 10000;
-  puts("Winners between equal bots, in % (target: at most 5), after at most\n"
+  puts("Winners between equal bots, in %, after at most\n"
        "                            7     10     20    200   1000 pairs");
   for (int kind = 0; kind < (int)COUNT_OF(score_kinds); kind++) {
     Random random = random_seeded(1, (uint64_t)kind);
@@ -169,10 +218,9 @@ int main(int argc, char **argv) {
   static const struct {
     const char *name;
     void (*measure)(void);
-  } parts[] = {{"cores", measure_cores},
-               {"confinement", measure_confinement},
-               {"growth", measure_growth},
-               {"errors", measure_false_winners}};
+  } parts[] = {{"cores", measure_cores},       {"confinement", measure_confinement},
+               {"commands", measure_commands}, {"forms", measure_forms},
+               {"growth", measure_growth},     {"errors", measure_false_winners}};
   bool found = false;
   for (size_t i = 0; i < COUNT_OF(parts); i++) {
     if (argc == 1 || !strcmp(argv[1], parts[i].name)) {

@@ -1,4 +1,5 @@
 /* What the relay costs, how a host copes with a large round, and how far the starter kits get. */
+#include "common/base/alloc.h"
 #include "common/base/geometry.h"
 #include "server/games/games.h"
 #include "server/results/teams.h"
@@ -9,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 enum { ROUNDS = 5, TRIPS = 10000, MAPS = 10, KIT_MAPS = 12 };
 
@@ -63,6 +65,21 @@ static void exchange(int port, const char *request) {
   peer_close(&peer);
 }
 
+static const char *const pages[] = {"/", "/team?id=1", "/standings.csv", "/standings.json"};
+
+/* The pause outlasts the host's cache, which holds for 20 times as long as a reading took. */
+static double fresh_page_ms(int port, const char *path) {
+  double best = INFINITY;
+  for (int round = 0; round < 3; round++) {
+    double start = seconds_now();
+    exchange(port, formatted("GET %s HTTP/1.0\r\n\r\n", path));
+    double seconds = seconds_now() - start;
+    best = lesser(best, seconds * 1000);
+    usleep((useconds_t)(seconds * 21e6));
+  }
+  return best;
+}
+
 /* Every team plays every map, from its token to the stored result. */
 static void measure_round(int teams) {
   const char *store = scratch_path(formatted("%d.db", teams));
@@ -77,15 +94,18 @@ static void measure_round(int teams) {
     for (int map = 0; map < MAPS; map++)
       exchange(port, formatted("%.38s;guess A;", line.data));
   double played = seconds_now();
-  exchange(page_port, "GET / HTTP/1.0\r\n\r\n");
-  double shown = seconds_now();
+  Text page_times = {0};
+  for (size_t i = 0; i < COUNT_OF(pages); i++)
+    text_format(&page_times, "  %*.1f", (int)strlen(pages[i]) + 4,
+                fresh_page_ms(page_port, pages[i]));
   Finished finished = shell_stop(host, SIGTERM);
   if (strtol(run(formatted("syrtis standings --reveal --trials %s | grep -vc reason", store)), NULL,
              10) != teams * MAPS)
     give_up("not every trial was played");
-  printf("  %5d  %6d  %8.2f  %6.2f  %7.0f  %7.0f\n", teams, teams * MAPS,
+  printf("  %5d  %6d  %8.2f  %6.2f  %7.0f%s\n", teams, teams * MAPS,
          (played - start) * 1000 / (teams * MAPS), finished.cpu_s * 1000 / (teams * MAPS),
-         (shown - played) * 1000, (double)finished.peak_kb / 1024);
+         (double)finished.peak_kb / 1024, page_times.data);
+  text_free(&page_times);
 }
 
 static int count(const char *text, const char *part) {
@@ -110,11 +130,17 @@ static void measure_kit(const Game *game) {
          count(results, "\"success\":"), count(results, "\"reason\""), seconds_now() - start);
 }
 
-int main(void) {
-  measure_relay();
-  puts("A hosted round\n  teams  trials  ms/trial  CPU ms  page ms  peak MB");
+/* With an argument, only the rounds. */
+int main(int argc, char **argv) {
+  (void)argv;
+  if (argc == 1)
+    measure_relay();
+  puts("A hosted round\n  teams  trials  ms/trial  CPU ms  peak MB  ms: /  ms: /team?id=1  ms: "
+       "/standings.csv  ms: /standings.json");
   for (int teams = TEAM_LIMIT / 100; teams <= TEAM_LIMIT; teams *= 10)
     measure_round(teams);
+  if (argc > 1)
+    return 0;
   printf("Kits on GAME:all:1-%d\n  game        runs won     faults  check-bot s\n", KIT_MAPS);
   for (const Game *const *game = games; *game; game++)
     measure_kit(*game);

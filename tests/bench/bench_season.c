@@ -1,4 +1,5 @@
-/* A season's targets. Name parts to run only those: ratings, play, share, crowd. */
+/* How well and how fast a season rates, and how fast its site answers. Name parts to run only
+ * those: ratings, play, share, routes, crowd. */
 #include "common/base/geometry.h"
 #include "server/results/leaderboard.h"
 #include "server/results/query.h"
@@ -109,20 +110,20 @@ static void measure_share(const char *name, const char *bot) {
 }
 
 /* Random pairs make the most distinct meetings. */
-static void fill_store(Store *store, const char *bot_path) {
+static void fill_store(Store *store, int teams, int trials) {
   Random random = {0};
   store_begin(store);
   int64_t first = QUERY(store, "SELECT max(id) FROM entries", "") + 1;
-  for (int64_t i = 0; i < CROWD; i++) {
+  for (int64_t i = 0; i < teams; i++) {
     const char *name = formatted("team %d", (int)i + 1);
     QUERY(store, "INSERT INTO entries VALUES (?, ?, 'bot', 0, 0)", "is", first + i, name);
     QUERY(store, "INSERT INTO submissions VALUES (?, ?, 1, ?, 1, 0, 'playing', ?, 0, '')", "issi",
-          i + 1, name, bot_path, first + i);
+          i + 1, name, "bot.py", first + i);
   }
   int64_t map = QUERY(store, "SELECT map FROM season_maps WHERE stage = 0", "");
-  for (int64_t trial = 1; trial <= CROWD_TRIALS; trial++) {
-    int64_t one = random_between(&random, 0, CROWD - 1);
-    int64_t pair[] = {one, (one + random_between(&random, 1, CROWD - 1)) % CROWD};
+  for (int64_t trial = 1; trial <= trials; trial++) {
+    int64_t one = random_between(&random, 0, teams - 1);
+    int64_t pair[] = {one, (one + random_between(&random, 1, teams - 1)) % teams};
     bool won = random_uniform(&random, 0, 1) < rating_win_chance((double)(pair[0] - pair[1]));
     QUERY(store, "INSERT INTO trials VALUES (?1, ?2, ?3, ?4, 0, ?2, 1, 0, 0, NULL, NULL)", "iiii",
           map, trial, first + pair[0], first + pair[1]);
@@ -185,17 +186,63 @@ static void time_requests(Served season, const char *token, const char *path) {
   printf("  %s: %.1f ms, at worst %.1f ms\n", path, 1000 * total / REQUESTS, 1000 * worst);
 }
 
-static void measure_crowd(void) {
+/* A store with made-up games, whose teams all have a bot. Gives the first team's token. */
+static const char *prepare_field(int teams, int trials) {
   const char *token = add_team("team 1");
   run_beside(
       "seq -f 'team %%g' %d > teams.txt && syrtis season --store season.db --teams teams.txt",
-      CROWD);
+      teams);
   stop_season(serve_season("tictactoe"));
   scratch_file("bot.py", tictactoe_bot("pass"));
   run_beside("for i in $(seq %d); do f=season.db.season/uploads/$i; mkdir $f; ln bot.py $f; done",
-             CROWD);
+             teams);
   Store *store = open_store();
-  fill_store(store, "bot.py");
+  fill_store(store, teams, trials);
+  store_close(store);
+  return token;
+}
+
+static double quickest_ms(Served season, const char *token, const char *path) {
+  double best = INFINITY;
+  for (int i = 0; i < 10; i++) {
+    double start = seconds_now();
+    if (ask(season, token, formatted("GET %s", path), "").status != 200)
+      give_up("%s failed", path);
+    best = lesser(best, 1000 * (seconds_now() - start));
+  }
+  return best;
+}
+
+static void measure_routes(int teams, int trials) {
+  const char *token = prepare_field(teams, trials);
+  Served season = serve_season("tictactoe");
+  double start = seconds_now();
+  int id = upload(season, token, "bot.py", tictactoe_bot("0"));
+  printf("A site with %d teams and %d trials, in ms\n  an upload: %.1f\n", teams, trials,
+         1000 * (seconds_now() - start));
+  await_verdict(season, token, id);
+  const cJSON *game = ask_json(season, token, "/api/games")->child;
+  const char *const paths[] = {"/",
+                               "/api/standings",
+                               "/standings.csv",
+                               "/api/season",
+                               "/kits/python.zip",
+                               "/api/team",
+                               "/api/games",
+                               "/api/games?unrated=1",
+                               formatted("/api/submissions/%d", id),
+                               formatted("/api/games/%.0f/output", number_at(game, "trial")),
+                               formatted("/games/%.0f.html", number_at(game, "trial"))};
+  for (size_t i = 0; i < COUNT_OF(paths); i++)
+    printf("  %s: %.1f\n", paths[i], quickest_ms(season, token, paths[i]));
+  printf("  syrtis standings, CPU time: %.0f\n",
+         1000 * run_beside("syrtis standings season.db").cpu_s);
+  remove_season(season);
+}
+
+static void measure_crowd(void) {
+  const char *token = prepare_field(CROWD, CROWD_TRIALS);
+  Store *store = open_store();
   time_fit(store);
   time_fit_of_neighbours();
   store_close(store);
@@ -231,6 +278,8 @@ int main(int argc, char **argv) {
     measure_share("champion", "champion");
     measure_share("novice", "novice");
   }
+  for (int teams = 30; teams <= 300 && is_wanted(argv + 1, "routes"); teams *= 10)
+    measure_routes(teams, 500 * teams);
   if (is_wanted(argv + 1, "crowd"))
     measure_crowd();
   return 0;

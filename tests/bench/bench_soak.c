@@ -1,5 +1,6 @@
-/* Many trials, mixed over games and faults, through `serve` and through `match`. It fails unless
- * memory stays flat and no descriptor or process is left. The argument is the number of trials. */
+/* Many trials, mixed over games and faults, through `serve` and through `match`, whose workers are
+ * killed in a second round. It fails unless memory stays flat and no descriptor or process is left.
+ * The argument is the number of trials. */
 #include "common/base/alloc.h"
 #include "common/base/random.h"
 #include "server/games/games.h"
@@ -16,6 +17,7 @@
 #include <unistd.h>
 
 enum { DEFAULT_TRIALS = 3000, OPEN_AT_ONCE = 64, CHECKPOINTS = 5, FLAT_KB = 1024, JOBS = 6 };
+enum { TRIALS_BETWEEN_KILLS = 50 };
 
 static const char *every_game(void) {
   Text maps = {0};
@@ -88,7 +90,27 @@ static bool soak_serve(long trials) {
   return !shell_stop(server, SIGTERM).status && sound;
 }
 
-static bool soak_match(long trials) {
+/* With its workers, unless they are being killed. */
+static long measure(pid_t pid, bool kills, int *descriptors) {
+  long resident_kb = probe_resident_kb(pid);
+  *descriptors = probe_descriptors(pid);
+  Span workers = span_of(kills ? "" : shell_run("pgrep -P %d -x syrtis-worker", pid).out);
+  for (int64_t worker = 0; span_integer(&workers, &worker);) {
+    resident_kb += probe_resident_kb((pid_t)worker);
+    *descriptors += probe_descriptors((pid_t)worker);
+  }
+  return resident_kb;
+}
+
+/* This process adopts whatever is orphaned, such as the keepers of a killed worker. */
+static bool processes_are_left(void) {
+  for (double deadline = seconds_now() + 10; seconds_now() < deadline; usleep(1000))
+    if (waitpid(-1, NULL, WNOHANG) < 0)
+      return false;
+  return true;
+}
+
+static bool soak_match(long trials, bool kills) {
   const char *connect = "exec 3<>/dev/tcp/$1/$2; ";
   const char *bots = formatted(
       "--bot false --bot 'bash %s' --bot 'bash %s' --bot 'bash %s'",
@@ -103,23 +125,31 @@ static bool soak_match(long trials) {
                   trials / 100 + 1, bots, repeated(formatted("%s ", every_game()), 5));
   long resident_kb[CHECKPOINTS];
   int descriptors[CHECKPOINTS];
+  int killed = 0;
+  long killed_at = 0;
   for (int checkpoint = 0; checkpoint < CHECKPOINTS; checkpoint++) {
-    while (count_trials(match.out_path) < trials * (checkpoint + 1) / CHECKPOINTS)
-      usleep(200000);
-    resident_kb[checkpoint] = probe_resident_kb(match.pid);
-    descriptors[checkpoint] = probe_descriptors(match.pid);
+    for (long done; (done = count_trials(match.out_path)) < trials * (checkpoint + 1) / CHECKPOINTS;
+         usleep(200000)) {
+      if (kills && done > killed_at + TRIALS_BETWEEN_KILLS) {
+        killed += !shell_run("kill -KILL $(pgrep -n -P %d -x syrtis-worker)", match.pid).status;
+        killed_at = done;
+      }
+    }
+    resident_kb[checkpoint] = measure(match.pid, kills, &descriptors[checkpoint]);
   }
   shell_stop(match, SIGINT);
-  /* Jobs under way hold a few descriptors each. This process adopts whatever was orphaned. */
+  /* Jobs under way hold a few descriptors each. */
   int growth = descriptors[CHECKPOINTS - 1] - descriptors[0];
-  return report("match", resident_kb, growth > 4 * JOBS ? growth : 0,
-                waitpid(-1, NULL, WNOHANG) >= 0);
+  return report(kills ? formatted("match, with %d workers killed", killed)
+                      : "match and its workers",
+                resident_kb, growth > 4 * JOBS ? growth : 0, processes_are_left());
 }
 
 int main(int argc, char **argv) {
   long trials = argc > 1 ? strtol(argv[1], NULL, 10) : DEFAULT_TRIALS;
   prctl(PR_SET_CHILD_SUBREAPER, 1);
-  printf("A soak of %ld trials (target: flat memory, nothing left)\n", trials);
+  printf("A soak of %ld trials\n", trials);
   bool sound = soak_serve(trials);
-  return !(soak_match(trials) && sound);
+  sound &= soak_match(trials, false);
+  return !(soak_match(trials, true) && sound);
 }

@@ -1,13 +1,16 @@
 #!/usr/bin/env python3
 """Runs a rally season of 30 teams through to its final, with resubmissions, broken and misbehaving
-entries, and kills. Fails if anything that was acknowledged is lost, or an entry sees too much.
+entries, and kills of the server and its workers. Fails if anything that was acknowledged is lost,
+the server grows, or an entry sees too much.
 
 Usage: soak_season.py SYRTIS FOLDER MINUTES   (until the deadline; the final takes a few more)
 """
 
 import io
 import json
+import os
 import random
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -21,6 +24,8 @@ from typing import Any
 
 TEAMS = [f"team {n}" for n in range(1, 28)] + ["<b>bold</b>", "=1+1", "Équipe 火星"]
 KILLS = 6
+FLAT_MB = 16
+FLAT_DESCRIPTORS = 40  # builds and requests that are under way hold some
 LIMITS = "--memory-limit 200 --process-limit 32 --output-limit 8 --install-time 40 --trial-time 5"
 
 # Each takes the place of the kit's `run`, and so has the kit at hand as ./kit.
@@ -52,6 +57,8 @@ class Soak:
         self.acknowledged: dict[int, tuple[str, str]] = {}
         self.trials_seen = 0
         self.kills = 0
+        self.worker_kills = 0
+        self.sizes: list[tuple[int, int]] = []
         self.slowest = 0.0
         self.url = ""
         lines = self.change(*(f"--team={team}" for team in TEAMS)).splitlines()
@@ -132,7 +139,20 @@ class Soak:
         for game in self.get("api/games", team)[:1]:
             assert "link" not in game or self.request(game["link"])[0] in (200, 410)
 
+    def kill_worker(self) -> None:
+        command = ["pgrep", "-P", str(self.server.pid), "-x", "syrtis-worker"]
+        workers = subprocess.run(command, capture_output=True, check=False).stdout.split()
+        if workers:
+            os.kill(int(self.random.choice(workers)), signal.SIGKILL)
+            self.worker_kills += 1
+
+    def measure(self) -> None:
+        process = Path(f"/proc/{self.server.pid}")
+        resident_kb = int((process / "status").read_text().partition("VmRSS:")[2].split()[0])
+        self.sizes.append((resident_kb >> 10, len(list((process / "fd").iterdir()))))
+
     def kill(self) -> None:
+        self.measure()
         self.trials_seen = self.get("api/season")["trials"]
         self.server.kill()
         self.server.wait()
@@ -150,6 +170,8 @@ class Soak:
             self.upload(team, "good", pack(self.good_bot()))
         while (elapsed := time.monotonic() - start) < self.duration:
             self.act()
+            if self.random.random() < 0.3:
+                self.kill_worker()
             if elapsed > self.duration * (self.kills + 1) / KILLS:
                 self.upload(self.random.choice(TEAMS), "good", pack(self.good_bot()))
                 self.kill()
@@ -176,6 +198,10 @@ class Soak:
         trials = Counter(row["trials"] for row in self.get("api/standings"))
         print(f"trials in the final, and how many bots had that many: {dict(trials)}")
         print(f"slowest answer: {self.slowest:.2f} s")
+        print(f"workers killed: {self.worker_kills}; MB and descriptors at each kill: {self.sizes}")
+        megabytes, descriptors = zip(*self.sizes, strict=True)
+        assert max(megabytes) - megabytes[0] < FLAT_MB
+        assert max(descriptors) - descriptors[0] < FLAT_DESCRIPTORS
         assert not any(kind.startswith("good") == (verdict == "rejected")
                        for kind, verdict in verdicts if kind != "erratic")
         assert trials.total() == len(TEAMS) + 1
