@@ -1,5 +1,6 @@
 #include "server/cli/contest_options.h"
 #include "server/cli/serving.h"
+#include "server/contest/progress.h"
 #include "server/contest/round.h"
 #include "server/net/listener.h"
 #include "server/support/file.h"
@@ -58,15 +59,7 @@ static void print_result(void *context, const JobResult *ended, bool stored) {
   const TrialSetup *setup = &ended->job.setup;
   Text lines = {0};
   for (int seat = 0; seat < setup->map->facts.seats; seat++) {
-    const SeatResult *result = &ended->seats[seat];
-    text_format(&lines, "%s on ", setup->labels[seat]);
-    text_add_printable(&lines, span_of(setup->map->name));
-    text_add(&lines, ": ");
-    text_add_decimal(&lines, result->score, SCORE_DECIMALS);
-    text_add(&lines, " (");
-    result_add_outcomes(&lines, result, setup->map->facts.runs);
-    text_add(&lines, result->fault ? "): " : ")");
-    text_add_printable(&lines, span_of(result->fault ? result->fault->reason : ""));
+    progress_describe(&lines, setup, seat, &ended->seats[seat], true);
     text_add(&lines, !stored          ? "; this host was delayed, so it does not count\n"
                      : ended->delayed ? "; this host was delayed, so it uses up no attempt\n"
                                       : "\n");

@@ -19,7 +19,7 @@ static void report(void *context, const Trial *trial, const TrialEvent *event) {
     if (((const ServeOptions *)context)->json)
       result_add_json(&lines, setup, seat, trial_result(trial, seat));
     else
-      progress_describe(&lines, setup, seat, trial_result(trial, seat));
+      progress_describe(&lines, setup, seat, trial_result(trial, seat), false);
     text_add_char(&lines, '\n');
   }
   fputs(text_string(&lines), stdout);

@@ -80,7 +80,7 @@ static bool neither_plays(const Contest *contest) {
 static void take_finished_pairs(Contest *contest) {
   Comparison *comparison = &contest->comparison;
   while (contest->count && !contest->waiting->trials_left && !contest->decided) {
-    const Pair *pair = contest->waiting;
+    Pair *pair = contest->waiting;
     Map **map = &contest->plan->maps.maps[pair->map];
     comparison->delayed += pair->delayed;
     comparison_add(comparison, pair->sides,
@@ -110,7 +110,7 @@ static void add_to_side(Side *side, const JobResult *result, int seat) {
   for (int run = 0; run < facts->runs; run++, side->runs++) {
     side->successes += own->runs[run].success;
     if (!own->runs[run].success)
-      side_add_failure(side, own->runs[run].outcome, 1);
+      causes_add(&side->failures, span_of(own->runs[run].outcome), 1);
   }
   if (facts->seats > 1) {
     double rival = result->seats[!seat].score;
@@ -208,6 +208,8 @@ bool compare_play(ComparePlan *plan, JobOutputs outputs, EventLoop *loop, Compar
   }
   *comparison = contest.comparison;
   program_watch_free(contest.watch);
+  for (size_t i = 0; i < contest.count * SIDES; i++)
+    causes_free(&contest.waiting[i / SIDES].sides[i % SIDES].failures);
   free(contest.waiting);
   free(contest.order);
   return ok;

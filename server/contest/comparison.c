@@ -20,30 +20,6 @@ static void free_regression(Regression *pair) {
   free(pair->command);
 }
 
-void side_add_failure(Side *side, const char *outcome, int64_t runs) {
-  for (Failure *each = side->failures; each < side->failures + FAILURE_KIND_LIMIT; each++) {
-    if (!each->runs)
-      snprintf(each->outcome, sizeof each->outcome, "%s", outcome);
-    if (!strncmp(each->outcome, outcome, sizeof each->outcome - 1)) {
-      each->runs += runs;
-      return;
-    }
-  }
-}
-
-static int failure_kinds(const Side *side) {
-  int kinds = 0;
-  while (kinds < FAILURE_KIND_LIMIT && side->failures[kinds].runs)
-    kinds++;
-  return kinds;
-}
-
-static void add_failures(Text *out, const Side *side) {
-  for (int i = 0; i < failure_kinds(side); i++)
-    text_format(out, "%s%" PRId64 " %s", i ? ", " : "", side->failures[i].runs,
-                side->failures[i].outcome);
-}
-
 static void add_to_total(Side *total, const Side *side) {
   total->score += side->score;
   total->worst_score += side->worst_score;
@@ -55,8 +31,10 @@ static void add_to_total(Side *total, const Side *side) {
   total->wins += side->wins;
   total->draws += side->draws;
   total->losses += side->losses;
-  for (int i = 0; i < failure_kinds(side); i++)
-    side_add_failure(total, side->failures[i].outcome, side->failures[i].runs);
+  for (size_t i = 0; i < side->failures.count; i++)
+    causes_add(&total->failures, span_of(side->failures.items[i].outcome),
+               side->failures.items[i].runs);
+  causes_sort(&total->failures);
 }
 
 static void keep_if_among_worst(Comparison *comparison, int loser, Regression pair) {
@@ -72,7 +50,7 @@ static void keep_if_among_worst(Comparison *comparison, int loser, Regression pa
     free_regression(&worst[--*count]);
 }
 
-void comparison_add(Comparison *comparison, const Side *sides, Regression pair) {
+void comparison_add(Comparison *comparison, Side *sides, Regression pair) {
   for (int side = 0; side < SIDES; side++) {
     pair.scores[side] = sides[side].score;
     add_to_total(&comparison->totals[side], &sides[side]);
@@ -89,9 +67,12 @@ void comparison_add(Comparison *comparison, const Side *sides, Regression pair) 
       comparison->shares.pairs + comparison->test.budget - comparison->test.pairs;
   int loser = loss(&pair) > 0 ? CANDIDATE : BASELINE;
   Text failures = {0};
-  add_failures(&failures, &sides[loser]);
+  causes_sort(&sides[loser].failures);
+  causes_add_text(&failures, &sides[loser].failures);
   pair.failures = failures.data;
   keep_if_among_worst(comparison, loser, pair);
+  for (int side = 0; side < SIDES; side++)
+    causes_free(&sides[side].failures);
 }
 
 /* The bot that won more pairs and yet has the worse mean, or SIDES if there is none. */
@@ -112,6 +93,7 @@ void comparison_free(Comparison *comparison) {
     for (size_t i = 0; i < comparison->worst_count[side]; i++)
       free_regression(&comparison->worst[side][i]);
     free(comparison->worst[side]);
+    causes_free(&comparison->totals[side].failures);
   }
 }
 
@@ -193,8 +175,8 @@ static void add_disagreement(Text *out, const Comparison *comparison, int undone
   for (int side = 0; side < SIDES; side++) {
     text_add(out, "  Failed runs of ");
     text_add_printable(out, span_of(comparison->labels[side]));
-    text_add(out, failure_kinds(&comparison->totals[side]) ? ": " : ": none");
-    add_failures(out, &comparison->totals[side]);
+    text_add(out, comparison->totals[side].failures.count ? ": " : ": none");
+    causes_add_text(out, &comparison->totals[side].failures);
     text_add(out, ".\n");
   }
 }
@@ -321,10 +303,7 @@ void comparison_add_json(Text *out, const Comparison *comparison) {
     json_write_number(out, "successes", (double)total->successes);
     json_write_number(out, "faults", (double)total->faults);
     json_write_number(out, "bot_cpu_s", total->cpu_s);
-    json_begin_object(out, "failures");
-    for (int i = 0; i < failure_kinds(total); i++)
-      json_write_integer(out, total->failures[i].outcome, total->failures[i].runs);
-    json_end_object(out);
+    causes_write_json(out, "failures", &total->failures);
     json_end_object(out);
   }
   write_worst(out, "regressions", comparison, CANDIDATE);

@@ -1,28 +1,19 @@
 /* What `compare` has found so far, and how it is shown. */
 #pragma once
 
-#include "common/base/text.h"
+#include "server/results/causes.h"
 #include "server/results/sequential.h"
 
 enum { BASELINE, CANDIDATE, SIDES };
-
-enum { FAILURE_KIND_LIMIT = 16, OUTCOME_SIZE = 24 };
-
-typedef struct Failure {
-  char outcome[OUTCOME_SIZE];
-  int64_t runs;
-} Failure;
 
 /* One bot's part of a pair: its trial, or with two seats its trial in each. */
 typedef struct Side {
   double score, cpu_s;
   double worst_score; /* had each run ended in a fault */
   int64_t runs, successes, trials, faults;
-  int64_t wins, draws, losses;          /* in two-seat trials */
-  Failure failures[FAILURE_KIND_LIMIT]; /* by outcome; the unused ones have no runs */
+  int64_t wins, draws, losses; /* in two-seat trials */
+  Causes failures;
 } Side;
-
-void side_add_failure(Side *side, const char *outcome, int64_t runs);
 
 /* A pair that one bot lost. */
 typedef struct Regression {
@@ -43,9 +34,9 @@ typedef struct Comparison {
   size_t worst_count[SIDES], worst_limit;
 } Comparison;
 
-/* Set `labels`, `test` and `worst_limit` first. It takes over the pair's map and command, which it
- * keeps if the pair is among the worst. */
-void comparison_add(Comparison *comparison, const Side *sides, Regression pair);
+/* Set `labels`, `test` and `worst_limit` first. It takes over the sides' failures, and the pair's
+ * map and command, which it keeps if the pair is among the worst. */
+void comparison_add(Comparison *comparison, Side *sides, Regression pair);
 
 void comparison_add_text(Text *out, const Comparison *comparison);
 /* One line. */

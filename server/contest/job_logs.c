@@ -19,3 +19,17 @@ bool job_logs_write(const char *folder, const JobResult *result, Error *error) {
   }
   return ok;
 }
+
+void log_add_excerpt(Text *out, Span log, size_t lines, int indent) {
+  size_t left = 0;
+  Span line;
+  for (Span rest = log; span_line(&rest, &line);)
+    left++;
+  while (span_line(&log, &line)) {
+    if (left-- > lines)
+      continue;
+    text_format(out, "%*s| ", indent, "");
+    text_add_printable(out, line);
+    text_add_char(out, '\n');
+  }
+}

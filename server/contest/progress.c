@@ -1,5 +1,7 @@
 #include "server/contest/progress.h"
 
+#include "server/contest/job_logs.h"
+
 #include <inttypes.h>
 #include <unistd.h>
 
@@ -11,8 +13,8 @@ void progress_clear(Progress *progress) {
   progress->line_open = false;
 }
 
-static void describe(Text *out, const TrialSetup *setup, int seat, const SeatResult *result,
-                     bool hides_seed) {
+void progress_describe(Text *out, const TrialSetup *setup, int seat, const SeatResult *result,
+                       bool hides_seed) {
   text_add_printable(out, span_of(setup->labels[seat]));
   text_add(out, " on ");
   text_add_printable(out, span_of(setup->map->name));
@@ -27,24 +29,6 @@ static void describe(Text *out, const TrialSetup *setup, int seat, const SeatRes
     text_add_printable(out, span_of(result->fault->reason));
 }
 
-void progress_describe(Text *out, const TrialSetup *setup, int seat, const SeatResult *result) {
-  describe(out, setup, seat, result, false);
-}
-
-static void add_log_tail(Text *out, Span log) {
-  log = span_trim(log);
-  size_t start = log.length;
-  for (int lines = 0; start && log.length - start < LOG_TAIL_BYTES; start--)
-    if (log.data[start - 1] == '\n' && ++lines == LOG_TAIL_LINES)
-      break;
-  Span rest = {log.data + start, log.length - start};
-  for (Span line; span_line(&rest, &line);) {
-    text_add(out, "  | ");
-    text_add_printable(out, line);
-    text_add_char(out, '\n');
-  }
-}
-
 void progress_report(Progress *progress, const JobResult *result) {
   const TrialSetup *setup = &result->job.setup;
   Text out = {0};
@@ -52,12 +36,13 @@ void progress_report(Progress *progress, const JobResult *result) {
   for (int seat = 0; seat < setup->map->facts.seats; seat++) {
     if (!result->seats[seat].fault && !result->remarks[seat])
       continue;
-    describe(&out, setup, seat, &result->seats[seat], progress->hides_seed);
+    progress_describe(&out, setup, seat, &result->seats[seat], progress->hides_seed);
     if (result->remarks[seat])
       text_format(&out, "; %s", result->remarks[seat]);
     text_add_char(&out, '\n');
     if (result->seats[seat].fault)
-      add_log_tail(&out, result->logs[seat]);
+      log_add_excerpt(&out, log_last_bytes(span_trim(result->logs[seat]), LOG_TAIL_BYTES),
+                      LOG_TAIL_LINES, 2);
   }
   bool on_terminal = isatty(STDERR_FILENO);
   uint64_t period_ms = on_terminal ? TERMINAL_PERIOD_MS : FILE_PERIOD_MS;
@@ -68,7 +53,7 @@ void progress_report(Progress *progress, const JobResult *result) {
     /* With wrapping off, a long line can still be written over. */
     text_format(&out, "%s[%" PRIu64 "/%" PRIu64 "] ", on_terminal ? "\033[?7l" : "", progress->done,
                 progress->total);
-    describe(&out, setup, 0, &result->seats[0], progress->hides_seed);
+    progress_describe(&out, setup, 0, &result->seats[0], progress->hides_seed);
     text_add(&out, on_terminal ? "\033[?7h" : "\n");
     progress->line_open = on_terminal;
     progress->shown_ns = uv_hrtime();

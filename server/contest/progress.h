@@ -18,4 +18,5 @@ void progress_report(Progress *progress, const JobResult *result);
 void progress_clear(Progress *progress);
 
 /* "champion on canyon, seed 1: 22550 (5 home)" */
-void progress_describe(Text *out, const TrialSetup *setup, int seat, const SeatResult *result);
+void progress_describe(Text *out, const TrialSetup *setup, int seat, const SeatResult *result,
+                       bool hides_seed);

@@ -203,10 +203,7 @@ static void add_json_object(Text *out, const Standings *standings, const Standin
   json_write_integer(out, "runs", each->runs);
   json_write_integer(out, "successes", each->successes);
   json_write_integer(out, "faults", each->faults);
-  json_begin_object(out, "failures");
-  for (size_t i = 0; i < each->causes.count; i++)
-    json_write_integer(out, each->causes.items[i].outcome, each->causes.items[i].runs);
-  json_end_object(out);
+  causes_write_json(out, "failures", &each->causes);
   json_write_string(out, "reason", each->fault);
   json_write_string(out, "same_as", each->twin ? each->twin->name : NULL);
   json_begin_object(out, "maps");

@@ -146,7 +146,7 @@ TEST_LOOP(a_mean_against_the_count_of_wins_is_explained, SIDES) {
     Side sides[SIDES] = {{.score = 100, .trials = 1}, {.score = 100, .trials = 1}};
     sides[_i].score = pair ? 99 : 5000;
     if (!pair)
-      side_add_failure(&sides[_i], "crater", 2);
+      causes_add(&sides[_i].failures, span_of("crater"), 2);
     comparison_add(&comparison, sides,
                    (Regression){.map = alloc_format("map%d", pair), .command = alloc_string("")});
   }

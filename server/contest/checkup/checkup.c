@@ -3,6 +3,7 @@
 #include "common/base/alloc.h"
 #include "server/contest/checkup/course.h"
 #include "server/contest/checkup/traps.h"
+#include "server/contest/job_logs.h"
 #include "server/games/games.h"
 
 enum { NAME_WIDTH = 18, DETAIL_COLUMN = 6 + NAME_WIDTH, LINE_WIDTH = 100, LOG_LINES = 6 };
@@ -25,7 +26,7 @@ static bool has_passed(const Examination *exam, int index) {
   return exam->findings[index].connected && !exam->findings[index].problem.message[0];
 }
 
-static bool spring(Examination *exam, EventLoop *loop, int index, Error *error) {
+static bool start_probe(Examination *exam, EventLoop *loop, int index, Error *error) {
   const Trap *trap = &exam->traps[index];
   const Checkup *checkup = exam->checkup;
   exam->maps[index] = course_open(checkup->game, trap->course, error);
@@ -45,11 +46,12 @@ static bool spring(Examination *exam, EventLoop *loop, int index, Error *error) 
 }
 
 /* Side by side, since each spends its time waiting. */
-static bool spring_all(Examination *exam, int first, int end, Error *error) {
+static bool try_traps(Examination *exam, int first, int end, Error *error) {
   EventLoop *loop = event_loop_create();
   bool ok = true;
   for (int index = first; ok && index < end; index++)
-    ok = !applies(&exam->traps[index], exam->checkup->game) || spring(exam, loop, index, error);
+    ok =
+        !applies(&exam->traps[index], exam->checkup->game) || start_probe(exam, loop, index, error);
   event_loop_run(loop);
   event_loop_free(loop);
   return ok;
@@ -84,16 +86,8 @@ static void add_verdict(Checkup *checkup, Verdict verdict, const char *name, con
 }
 
 static void add_log_tail(Text *out, Span log) {
-  Span lines[LOG_LINES];
-  size_t count = 0;
-  for (Span line; span_line(&log, &line);)
-    lines[count++ % LOG_LINES] = line;
-  for (size_t i = count > LOG_LINES ? count - LOG_LINES : 0; i < count; i++) {
-    Span line = lines[i % LOG_LINES];
-    text_format(out, "%*s| ", DETAIL_COLUMN, "");
-    text_add_printable(out, (Span){line.data, line.length < LINE_WIDTH ? line.length : LINE_WIDTH});
-    text_add_char(out, '\n');
-  }
+  log_add_excerpt(out, log_last_bytes(log, (size_t)LOG_LINES * LINE_WIDTH), LOG_LINES,
+                  DETAIL_COLUMN);
 }
 
 static void add_problem(Checkup *checkup, Verdict verdict, const char *name,
@@ -169,13 +163,13 @@ static bool examine(Examination *exam, Error *error) {
   Checkup *checkup = exam->checkup;
   if (!report_entry(checkup))
     return true;
-  if (!spring_all(exam, 0, PLAIN_TRAPS, error))
+  if (!try_traps(exam, 0, PLAIN_TRAPS, error))
     return false;
   if (!report_start(checkup, &exam->findings[TRAP_LOCKSTEP]))
     return true;
   bool plays = has_passed(exam, TRAP_LOCKSTEP) || has_passed(exam, TRAP_REAL_TIME);
   int tried = plays ? exam->trap_count : PLAIN_TRAPS;
-  if (!spring_all(exam, PLAIN_TRAPS, tried, error))
+  if (!try_traps(exam, PLAIN_TRAPS, tried, error))
     return false;
   for (int index = 0; index < tried; index++)
     report_trap(exam, index);

@@ -1,6 +1,7 @@
 #include "server/contest/season/archive.h"
 
 #include "common/base/alloc.h"
+#include "server/contest/job_logs.h"
 #include "server/support/file.h"
 #include "server/support/paths.h"
 
@@ -68,11 +69,9 @@ void archive_add(Archive *archive, const JobResult *result) {
     return;
   count_file(archive, result->recording);
   for (int seat = 0; seat < SEAT_LIMIT; seat++) {
-    Span log = result->logs[seat];
-    size_t skipped = log.length > ARCHIVED_OUTPUT_LIMIT ? log.length - ARCHIVED_OUTPUT_LIMIT : 0;
+    Span log = log_last_bytes(result->logs[seat], ARCHIVED_OUTPUT_LIMIT);
     char *path = output_path(result->recording, seat);
-    if (log.length &&
-        file_write(path, (Span){log.data + skipped, log.length - skipped}, &(Error){0}))
+    if (log.length && file_write(path, log, &(Error){0}))
       count_file(archive, path);
     free(path);
   }

@@ -2,6 +2,7 @@
 
 #include "common/base/alloc.h"
 #include "common/base/hash_map.h"
+#include "server/contest/job_logs.h"
 #include "server/support/paths.h"
 
 #include <inttypes.h>
@@ -72,16 +73,10 @@ static void free_version(Version *version) {
 }
 
 static void log_output(Text *log, const char *heading, Span output) {
-  size_t skipped = output.length > LOGGED_OUTPUT_LIMIT ? output.length - LOGGED_OUTPUT_LIMIT : 0;
-  if (!output.length)
-    return;
-  text_format(log, "%s%s:\n", heading, skipped ? " (only the end)" : "");
-  output = (Span){output.data + skipped, output.length - skipped};
-  for (Span line; span_line(&output, &line);) {
-    text_add(log, "| ");
-    text_add_printable(log, line);
-    text_add_char(log, '\n');
-  }
+  Span kept = log_last_bytes(output, LOGGED_OUTPUT_LIMIT);
+  if (output.length)
+    text_format(log, "%s%s:\n", heading, kept.length < output.length ? " (only the end)" : "");
+  log_add_excerpt(log, kept, SIZE_MAX, 0);
 }
 
 static void reject(Version *version, const char *reason) {

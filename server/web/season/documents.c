@@ -67,10 +67,7 @@ void documents_add_game(Text *out, const SeasonGame *game) {
   json_write_string(out, "rival", game->rival.name);
   json_write_integer(out, "rival_trial", game->rival.trial);
   json_write_number(out, "rival_score", game->rival.score);
-  json_write_string(out, "result",
-                    game->own.score < game->rival.score   ? "won"
-                    : game->own.score > game->rival.score ? "lost"
-                                                          : "drew");
+  json_write_string(out, "result", verdict_word(verdict_of(game->own.score, game->rival.score)));
 }
 
 /* Each version has the rating that all games give it now, so they are on one scale. */

@@ -1,5 +1,6 @@
 #include "server/web/season/replay.h"
 
+#include "common/base/alloc.h"
 #include "server/net/secret.h"
 #include "server/referee/recording/line.h"
 #include "server/referee/recording/recording.h"
@@ -33,19 +34,20 @@ static void add_results(Text *out, Span line, int seat) {
   cJSON_Delete(parsed);
 }
 
-/* The server wrote these lines itself, and the key after a line's time says what kind it is. */
+/* The server wrote these lines itself, so their keys are in a known order. */
+static bool is_of_other_seat(Span line, int seat) {
+  static const char *const keys[] = {"\"from\":", "\"fault\":"};
+  for (size_t i = 0; i < COUNT_OF(keys); i++)
+    if (line_after_time_starts(line, keys[i]))
+      return strchr(line.data, ',')[1 + strlen(keys[i])] - '0' != seat;
+  return false;
+}
+
 void replay_add_lines(Text *out, Span lines, int seat) {
   for (Span line; line_next(&lines, &line);) {
-    Span rest = line;
-    Span piece;
-    bool is_timed = span_starts_with(line, "{\"t\":") && span_cut(&rest, ',', &piece);
-    if (is_timed && span_starts_with(rest, "\"results\":")) {
+    if (line_after_time_starts(line, "\"results\":")) {
       add_results(out, line, seat);
-      continue;
-    }
-    bool is_sent =
-        is_timed && (span_starts_with(rest, "\"from\":") || span_starts_with(rest, "\"fault\":"));
-    if (!is_sent || (span_cut(&rest, ':', &piece) && *rest.data - '0' == seat)) {
+    } else if (!is_of_other_seat(line, seat)) {
       text_add_span(out, line);
       text_add_char(out, '\n');
     }
