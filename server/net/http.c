@@ -13,10 +13,6 @@
 
 enum { WAIT_MS = 1000, WAKE_MS = 1, HANDLE_COUNT = 3 };
 
-/* Each run of the daemon takes a request one step further, and a timer's wait lasts a millisecond.
- */
-enum { RUNS_AT_ONCE = 8 };
-
 typedef struct Exchange {
   HttpRequest request; /* first, so that a request leads to its exchange */
   HttpServer *server;
@@ -63,18 +59,15 @@ static unsigned count_connections(HttpServer *server) {
 }
 
 static void run_daemon(HttpServer *server) {
-  MHD_UNSIGNED_LONG_LONG delay_ms = 0;
-  bool has_timeout = false;
-  bool again = true;
-  for (int runs = 1; again; runs++) {
-    unsigned before = count_connections(server);
+  /* A daemon that was full listens again only in the run after a connection has closed. */
+  unsigned before = 0;
+  do {
+    before = count_connections(server);
     MHD_run(server->daemon);
-    has_timeout = MHD_get_timeout(server->daemon, &delay_ms) == MHD_YES;
-    /* A daemon that was full listens again only in the run after a connection has closed. */
-    again = count_connections(server) < before || (has_timeout && !delay_ms && runs < RUNS_AT_ONCE);
-  }
+  } while (count_connections(server) < before);
+  MHD_UNSIGNED_LONG_LONG delay_ms = 0;
   /* A timer that is set to 0 again and again would starve the trials' sockets. */
-  if (has_timeout)
+  if (MHD_get_timeout(server->daemon, &delay_ms) == MHD_YES)
     uv_timer_start(&server->daemon_timer, on_daemon_timer, delay_ms ? delay_ms : 1, 0);
   else
     uv_timer_stop(&server->daemon_timer);
