@@ -1,5 +1,6 @@
 #include "server/support/gzip.h"
 
+#include <endian.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -44,6 +45,13 @@ GzipState gzip_inflate(Span packed, size_t limit, Text *out) {
   text_truncate(out, start);
   state = inflate_up_to(packed, limit, NULL);
   return state == GZIP_TOO_LARGE ? state : inflate_up_to(packed, limit, out);
+}
+
+/* Each member ends with its own length. */
+bool gzip_is_one_member(Span packed, size_t length) {
+  uint32_t last_length = 0;
+  memcpy(&last_length, packed.data + packed.length - sizeof last_length, sizeof last_length);
+  return le32toh(last_length) == length;
 }
 
 void gzip_deflate(Span plain, Text *out) {

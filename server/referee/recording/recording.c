@@ -131,7 +131,11 @@ bool recording_read(Recording *recording, const char *path, Error *error) {
     error_prefix(error, "%s", path);
     valid = false;
   }
-  text_free(&bytes);
+  if (valid && recording->state == RECORDING_WHOLE && gzip_is(text_span(&bytes)) &&
+      gzip_is_one_member(text_span(&bytes), recording->lines.length))
+    recording->packed = bytes;
+  else
+    text_free(&bytes);
   return valid;
 }
 
@@ -148,6 +152,7 @@ void recording_warn_if_cut(const Recording *recording, const char *path) {
 
 void recording_free(Recording *recording) {
   text_free(&recording->lines);
+  text_free(&recording->packed);
   cJSON_Delete(recording->header);
   *recording = (Recording){0};
 }
@@ -155,7 +160,8 @@ void recording_free(Recording *recording) {
 /* Leaves `line` empty if the file cannot be read. */
 static void read_first_line(const char *path, char line[HEADER_SIZE]) {
   gzFile file = gzopen(path, "rbe");
-  if (!file || !gzgets(file, line, HEADER_SIZE))
+  /* The usual buffer would inflate 16 KB for a line of some 300 bytes. */
+  if (!file || gzbuffer(file, HEADER_SIZE / 8) || !gzgets(file, line, HEADER_SIZE))
     *line = '\0';
   gzclose(file);
 }

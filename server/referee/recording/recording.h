@@ -10,7 +10,8 @@ typedef enum RecordingState {
 } RecordingState;
 
 typedef struct Recording {
-  Text lines; /* whole lines only */
+  Text lines;  /* whole lines only */
+  Text packed; /* the file that was read, if it is just those lines as one gzip member */
   RecordingState state;
   Error flaw; /* why it is not whole */
   cJSON *header;

@@ -1,7 +1,6 @@
 #include "server/web/viewer/page.h"
 
 #include "common/base/alloc.h"
-
 #include "server/support/base64.h"
 #include "server/support/embed.h"
 #include "server/support/gzip.h"
@@ -54,7 +53,7 @@ void page_add(Text *out) {
   page_add_modules(out, modules, COUNT_OF(modules), "viewer/main.js");
 }
 
-void page_add_recording(Text *out, Span lines, const char *name) {
+static void add_packed(Text *out, Span lines, Span packed, const char *name) {
   Listing listing = {0};
   Text listed = {0};
   listing_add_lines(&listing, lines);
@@ -66,11 +65,14 @@ void page_add_recording(Text *out, Span lines, const char *name) {
   text_add_markup(out, text_span(&listed));
   text_add(out, "\">");
   text_free(&listed);
+  base64_encode(out, packed);
+  text_add(out, "</script>\n");
+}
 
+void page_add_recording(Text *out, Span lines, const char *name) {
   Text packed = {0};
   gzip_deflate(lines, &packed);
-  base64_encode(out, text_span(&packed));
-  text_add(out, "</script>\n");
+  add_packed(out, lines, text_span(&packed), name);
   text_free(&packed);
 }
 
@@ -78,7 +80,9 @@ static bool add_file(void *out, const char *path, bool is_first, Error *error) {
   (void)is_first;
   Recording recording;
   bool sound = shown_file_read(&recording, path, error);
-  if (sound)
+  if (sound && recording.packed.length)
+    add_packed(out, text_span(&recording.lines), text_span(&recording.packed), path);
+  else if (sound)
     page_add_recording(out, text_span(&recording.lines), path);
   recording_free(&recording);
   return sound;
