@@ -1,7 +1,8 @@
 // How smoothly the page plays and pans, and how soon a seek shows. Chromium draws without a GPU
 // here. CPU time is that of the page's own thread, which a busy machine does not inflate.
+// Arguments pick parts: motion, seeks, list, and long-list, which runs only if it is named.
 
-import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, linkSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import {
@@ -20,7 +21,6 @@ const CROWDED_MAP = join(ROOT, "../shared/rover/maps/community/small-08.wrld");
 const FRAMES = 180;
 const SEEKS = 60;
 const OPENINGS = 5;
-const LISTED = 1000;
 const SETTLE_MS = 2000;
 const TEN_MINUTES_MS = 600000;
 
@@ -143,33 +143,41 @@ async function measureSeeks() {
 }
 
 /** From the start of the command, with the browser already open. */
-async function measureList() {
+async function measureList(count) {
   const maps = ["first-steps", "canyon", "stampede", "rock-garden"];
-  const samples = maps.map((map) => record(`${map}.gz`, "--bot", "field", map));
-  mkdirSync(join(scratch, "many"));
-  for (let i = 0; i < LISTED; i++)
-    copyFileSync(join(scratch, samples[i % maps.length]), join(scratch, `many/${i}.jsonl.gz`));
+  const samples = maps.map((map) => record(`${map}-${count}.gz`, "--bot", "field", map));
+  const folder = join(scratch, String(count));
+  mkdirSync(folder);
+  for (let i = 0; i < count; i++)
+    linkSync(join(scratch, samples[i % maps.length]), join(folder, `${i}.jsonl.gz`));
   const page = await open(browser, "about:blank", { width: 1920, height: 1080 });
   await page.waitForTimeout(SETTLE_MS);
   const begun = performance.now();
   const since = () => `${(performance.now() - begun).toFixed(0)} ms`;
-  const url = await start("syrtis", "view", "-p", "0", "many").url();
+  const url = await start("syrtis", "view", "-p", "0", folder).url();
   await page.goto(url);
   await page.waitForFunction(() => document.querySelector(".trial .outcome"));
   await painted(page);
   console.log(
-    `a list of ${await page.textContent("#trial-count")} opens in ${since()} (target: 1,000)`,
+    `a list of ${await page.textContent("#trial-count")} opens in ${since()}`,
   );
   await page.keyboard.press("Space");
   while ((await (await fetch(`${url}trials`)).text()).includes('"unread"'))
-    await page.waitForTimeout(50);
+    await page.waitForTimeout(count / 20);
   console.log(`the last one's outcomes are read after ${since()}`);
   await page.close();
 }
 
-if (existsSync(CROWDED_MAP)) await measureMotion("small-08", CROWDED_MAP);
-else console.log("small-08 is skipped: ../shared is absent");
-await measureSeeks();
-await measureList();
+const parts = {
+  async motion() {
+    if (existsSync(CROWDED_MAP)) await measureMotion("small-08", CROWDED_MAP);
+    else console.log("small-08 is skipped: ../shared is absent");
+  },
+  seeks: measureSeeks,
+  list: () => measureList(1000),
+  "long-list": () => measureList(10000),
+};
+const named = process.argv.slice(2);
+for (const name of named.length ? named : ["motion", "seeks", "list"]) await parts[name]();
 await browser.close();
 await stopAll();

@@ -6,7 +6,11 @@
 #include <unistd.h>
 
 /* An open page asks for the list more often than this, and finds a restarted server by itself. */
-#define PAGE_PULSE_S 1.2
+#define PAGE_POLL_S 1.2
+
+/* Reading files takes a core, which a browser needs while it opens the page. So only the files at
+ * the top of the list are read during that time. */
+enum { PAGE_OPENING_MS = 600, FILES_AT_TOP = 30 };
 
 struct Viewer {
   EventLoop *loop;
@@ -15,6 +19,8 @@ struct Viewer {
   HumanSeats *seats;
   Alarm browser_alarm, quiet_alarm, reading_alarm;
   bool page_seen;
+  uint64_t page_opened_ns; /* when the last browser that asked for it should have it open */
+  size_t files_read;
 };
 
 static void route(void *context, HttpRequest *request) {
@@ -22,8 +28,11 @@ static void route(void *context, HttpRequest *request) {
   static const char lines[] = "/trials/";
   Viewer *viewer = context;
   viewer->page_seen = true;
+  if (!strcmp(request->path, "/"))
+    viewer->page_opened_ns =
+        event_loop_now_ns(viewer->loop) + PAGE_OPENING_MS * (uint64_t)NS_PER_MS;
   if (viewer->quiet_alarm.place && !strncmp(request->path, lines, strlen(lines)))
-    alarm_set_after(viewer->loop, &viewer->quiet_alarm, PAGE_PULSE_S);
+    alarm_set_after(viewer->loop, &viewer->quiet_alarm, PAGE_POLL_S);
   if (!strncmp(request->path, drive, strlen(drive)))
     human_seats_route(viewer->seats, request, request->path + strlen(drive));
   else if (*request->path == '/')
@@ -50,7 +59,8 @@ static void stop(void *context) {
 static void read_next_file(void *context) {
   Viewer *viewer = context;
   if (trial_catalog_read_next_file(viewer->catalog))
-    alarm_set_after(viewer->loop, &viewer->reading_alarm, 0);
+    alarm_set(viewer->loop, &viewer->reading_alarm,
+              ++viewer->files_read < FILES_AT_TOP ? 0 : viewer->page_opened_ns);
 }
 
 Viewer *viewer_open(EventLoop *loop, const char *address, int port, Error *error) {
@@ -73,7 +83,7 @@ Viewer *viewer_open(EventLoop *loop, const char *address, int port, Error *error
                      .quiet_alarm = {.ring = stop, .context = viewer},
                      .reading_alarm = {.ring = read_next_file, .context = viewer}};
   if (person_is_at_terminal())
-    alarm_set_after(loop, &viewer->browser_alarm, PAGE_PULSE_S / 2);
+    alarm_set_after(loop, &viewer->browser_alarm, PAGE_POLL_S / 2);
   return viewer;
 }
 
@@ -114,7 +124,7 @@ void viewer_linger(Viewer *viewer) {
     fprintf(stderr, "the trials are over, and stay on show at %s until Ctrl-C\n",
             viewer_url(viewer));
   else
-    alarm_set_after(viewer->loop, &viewer->quiet_alarm, PAGE_PULSE_S);
+    alarm_set_after(viewer->loop, &viewer->quiet_alarm, PAGE_POLL_S);
   viewer_serve(viewer);
 }
 
