@@ -1,6 +1,7 @@
 #include "server/process/tree_memory.h"
 
 #include "common/base/alloc.h"
+#include "common/base/hash_map.h"
 #include "common/base/text.h"
 
 #include <dirent.h>
@@ -15,30 +16,25 @@
 
 enum { PROC_PATH_SIZE = 64, KB = 1024, STAT_BLOCK = 512 };
 
-/* A file in memory, or with inode 0 a whole file system. */
-typedef struct CountedFile {
-  dev_t device;
-  ino_t inode;
-} CountedFile;
-
 typedef struct Files {
-  CountedFile *counted;
-  size_t count, capacity;
+  HashMap counted; /* by key_of() */
   double bytes;
 } Files;
 
-static bool is_counted(const Files *files, dev_t device, ino_t inode) {
-  for (const CountedFile *each = files->counted; each < files->counted + files->count; each++)
-    if (each->device == device && (!each->inode || each->inode == inode))
-      return true;
-  return false;
+/* Inode 0 stands for the whole file system. */
+static uint64_t key_of(dev_t device, ino_t inode) {
+  return hash_map_salt(device) ^ inode;
 }
 
-static void count_file(Files *files, CountedFile file, double bytes) {
-  if (is_counted(files, file.device, file.inode))
+static bool is_counted(const Files *files, dev_t device, ino_t inode) {
+  return hash_map_has(&files->counted, key_of(device, 0)) ||
+         hash_map_has(&files->counted, key_of(device, inode));
+}
+
+static void count_file(Files *files, dev_t device, ino_t inode, double bytes) {
+  if (is_counted(files, device, inode))
     return;
-  RESERVE(files->counted, files->capacity, files->count + 1);
-  files->counted[files->count++] = file;
+  *hash_map_at(&files->counted, key_of(device, inode)) = true;
   files->bytes += bytes;
 }
 
@@ -59,7 +55,7 @@ static void count_sandbox_folders(Files *files, pid_t init) {
     struct stat status;
     struct statvfs disk;
     if (!stat(path, &status) && S_ISDIR(status.st_mode) && !statvfs(path, &disk))
-      count_file(files, (CountedFile){status.st_dev, 0},
+      count_file(files, status.st_dev, 0,
                  (double)(disk.f_blocks - disk.f_bfree) * (double)disk.f_frsize);
     free(path);
   }
@@ -77,8 +73,7 @@ static void count_memfds(Files *files, pid_t pid) {
     if (readlinkat(dirfd(folder), entry->d_name, target, sizeof target - 1) > 0 &&
         span_starts_with(span_of(target), "/memfd:") &&
         !fstatat(dirfd(folder), entry->d_name, &status, 0))
-      count_file(files, (CountedFile){status.st_dev, status.st_ino},
-                 (double)status.st_blocks * STAT_BLOCK);
+      count_file(files, status.st_dev, status.st_ino, (double)status.st_blocks * STAT_BLOCK);
   }
   if (folder)
     closedir(folder);
@@ -130,7 +125,7 @@ bool tree_memory_exceeds(const ProcessTree *tree, const TreeUsage *usage, const 
   Files files = {0};
   struct stat status;
   if (folder && !stat(folder, &status))
-    count_file(&files, (CountedFile){status.st_dev, 0}, 0);
+    count_file(&files, status.st_dev, 0, 0);
   if (usage->sandbox_init)
     count_sandbox_folders(&files, usage->sandbox_init);
   for (const KnownProcess *each = tree->known; each < end; each++)
@@ -141,6 +136,6 @@ bool tree_memory_exceeds(const ProcessTree *tree, const TreeUsage *usage, const 
   if (bytes + usage->resident_mb * KB * KB > limit)
     for (const KnownProcess *each = tree->known; each < end; each++)
       bytes += each->is_descendant ? process_bytes(each->pid, &files) : 0;
-  free(files.counted);
+  free(files.counted.entries);
   return bytes > limit;
 }
