@@ -49,6 +49,11 @@ size_t strings_search(const Strings *list, const char *item) {
   return low;
 }
 
+bool strings_have_sorted(const Strings *list, const char *item) {
+  size_t place = strings_search(list, item);
+  return place < list->count && !strcmp(list->items[place], item);
+}
+
 void strings_add_words(Strings *list, const char *words) {
   Span rest = span_of(words);
   for (Span word; (word = span_word(&rest)).length;)

@@ -21,3 +21,4 @@ void strings_free(Strings *list);
 void strings_sort(Strings *list);
 /* In a sorted list, the index of the first string that is not before `item`. */
 size_t strings_search(const Strings *list, const char *item);
+bool strings_have_sorted(const Strings *list, const char *item);

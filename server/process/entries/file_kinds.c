@@ -41,10 +41,12 @@ size_t archive_suffix_length(const char *path) {
   return 0;
 }
 
-bool is_clutter(const char *path) {
+bool is_clutter(const char *path, const struct stat *status) {
   const char *name = basename(path);
   if (*name == '.' || path_name_is_among(name, "__MACOSX __pycache__ node_modules"))
     return true;
+  if (S_ISREG(status->st_mode))
+    return false;
   char *mark = alloc_format("%s/pyvenv.cfg", path);
   bool is_environment = !access(mark, F_OK);
   free(mark);

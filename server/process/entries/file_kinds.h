@@ -3,6 +3,8 @@
 
 #include "common/base/text.h"
 
+#include <sys/stat.h>
+
 /* The archive "a.zip" is unpacked into a folder beside it: "a.zip" OPENED_SUFFIX. */
 #define OPENED_SUFFIX ".opened~"
 /* The program "a.c" is compiled to "a.c" COMPILED_SUFFIX. */
@@ -27,4 +29,4 @@ size_t archive_suffix_length(const char *path);
 
 /* What tools leave beside people's work: hidden files, __MACOSX, node_modules, a virtual
  * environment. No bot is looked for there. */
-bool is_clutter(const char *path);
+bool is_clutter(const char *path, const struct stat *status);

@@ -19,7 +19,7 @@ static void add_own_program(Text *command, const char *name) {
 
 static WalkStep stop_at_archive(void *context, const char *path, const struct stat *status) {
   (void)context;
-  if (is_clutter(path))
+  if (is_clutter(path, status))
     return WALK_AROUND;
   return S_ISREG(status->st_mode) && archive_suffix_length(path) ? WALK_STOP : WALK_ON;
 }

@@ -37,7 +37,7 @@ static bool is_alias(const char *path, const struct stat *status, const char *to
 
 static WalkStep sort_file(void *context, const char *path, const struct stat *status) {
   Survey *survey = context;
-  if (is_clutter(path) || is_alias(path, status, survey->top))
+  if (is_clutter(path, status) || is_alias(path, status, survey->top))
     return WALK_AROUND;
   if (S_ISDIR(status->st_mode))
     return WALK_ON;
@@ -124,17 +124,30 @@ static void find_nearest(const Strings *builders, const char *path, Strings *nea
   }
 }
 
-/* Adds those of `paths` that lie neither in nor under the folder of one of `builders`. */
+/* Whether one of the sorted `homes` is a folder on the way to `path`, and shorter than `limit`. */
+static bool lies_under(const Strings *homes, const char *path, int limit) {
+  char *above = alloc_format("%.*s", limit, path);
+  bool found = false;
+  for (char *slash; !found && (slash = strrchr(above, '/'));) {
+    *slash = '\0';
+    found = strings_have_sorted(homes, above);
+  }
+  free(above);
+  return found;
+}
+
+/* Adds those of `paths` that lie neither in nor under the folder of another of `builders`. */
 static void add_outside(const Strings *paths, const Strings *builders, Strings *outside) {
+  Strings homes = {0};
+  for (size_t i = 0; i < builders->count; i++)
+    strings_take(&homes, alloc_format("%.*s", home_length(builders->items[i]), builders->items[i]));
+  strings_sort(&homes);
   for (size_t i = 0; i < paths->count; i++) {
     const char *path = paths->items[i];
-    bool inside = false;
-    for (size_t k = 0; !inside && k < builders->count; k++)
-      inside = speaks_for(builders->items[k], path) &&
-               (paths != builders || home_length(builders->items[k]) < home_length(path));
-    if (!inside)
+    if (!lies_under(&homes, path, paths == builders ? home_length(path) : (int)strlen(path)))
       strings_add(outside, path);
   }
+  strings_free(&homes);
 }
 
 /* Makes the folder that `path` speaks for the root, and gives `path` from there. */

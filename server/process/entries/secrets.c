@@ -48,13 +48,11 @@ static bool is_own(const char *secret, const char *own) {
 }
 
 bool secrets_cover(const Secrets *secrets, const char *path, const char *own) {
-  const Strings *list = &secrets->paths;
   bool covered = false;
   char *above = alloc_string(path);
   for (char *end = strchr(above, '\0'); !covered && end; end = strrchr(above, '/')) {
     *end = '\0';
-    size_t place = strings_search(list, above);
-    covered = place < list->count && !strcmp(list->items[place], above) && !is_own(above, own);
+    covered = strings_have_sorted(&secrets->paths, above) && !is_own(above, own);
   }
   free(above);
   return covered;

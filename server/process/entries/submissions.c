@@ -11,7 +11,7 @@
 static bool is_submission(const char *path, const Secrets *secrets) {
   const char *name = basename(path);
   char *real = path_resolve(path);
-  bool is_contests = strings_have(&secrets->paths, real);
+  bool is_contests = strings_have_sorted(&secrets->paths, real);
   free(real);
   if (is_contests || *name == '.' || !strcmp(name, "__MACOSX") ||
       path_name_is_among(path_extension(name), ".entries .shards"))

@@ -43,13 +43,29 @@ typedef struct Copier {
   Problem *problem;
 } Copier;
 
+static bool copy_contents(int from, int to) {
+  enum { PIECE_BYTES = 1 << 30 };
+  int sent = 1;
+  for (int64_t offset = 0; sent > 0; offset += sent) {
+    uv_fs_t request;
+    sent = uv_fs_sendfile(NULL, &request, to, from, offset, PIECE_BYTES, NULL);
+    uv_fs_req_cleanup(&request);
+  }
+  errno = -sent;
+  return !sent;
+}
+
+/* uv_fs_copyfile() truncates the new file, which makes ext4 write it to the disk at once. */
 static bool copy_file(const char *from, const char *to, const struct stat *status) {
-  uv_fs_t request;
-  int result = uv_fs_copyfile(NULL, &request, from, to, UV_FS_COPYFILE_FICLONE, NULL);
-  uv_fs_req_cleanup(&request);
-  errno = -result;
-  return !result && !chmod(to, (status->st_mode & ACCESSPERMS) | S_IRUSR | S_IWUSR) &&
-         !utimensat(AT_FDCWD, to, (struct timespec[]){status->st_atim, status->st_mtim}, 0);
+  int source = open(from, O_RDONLY | O_CLOEXEC);
+  if (source < 0)
+    return false;
+  int target = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  bool ok = target >= 0 && copy_contents(source, target) &&
+            !fchmod(target, (status->st_mode & ACCESSPERMS) | S_IRUSR | S_IWUSR) &&
+            !futimens(target, (struct timespec[]){status->st_atim, status->st_mtim});
+  close(source);
+  return target >= 0 && !close(target) && ok;
 }
 
 static bool cannot_read(Problem *problem, const char *name) {
@@ -93,9 +109,10 @@ static WalkStep take(void *context, const char *path, const struct stat *status)
       digest_add(copy->digest, span_of(status->st_mode & S_IXUSR ? "x" : ""));
   }
   char *to = copy->target ? alloc_format("%s%s", copy->target, relative) : NULL;
-  bool ok = is_file ? take_file(copier, path, to, relative + 1, status)
-                    : !to || !(*link ? symlink(link, to) : mkdir(to, S_IRWXU)) ||
-                          problem_writing(copier->problem, to);
+  bool is_there = to && copy->fills_in && !lstat(to, &(struct stat){0});
+  bool ok = is_there || (is_file ? take_file(copier, path, to, relative + 1, status)
+                                 : !to || !(*link ? symlink(link, to) : mkdir(to, S_IRWXU)) ||
+                                       problem_writing(copier->problem, to));
   free(to);
   return ok ? WALK_ON : WALK_STOP;
 }
@@ -112,7 +129,7 @@ bool tree_copy(const TreeCopy *copy, Problem *problem) {
                : tree_refuse_size(problem, "its file is");
   if (!S_ISDIR(status.st_mode))
     return REFUSE(problem, "%s is no file or folder", span_quote(span_of(name)).text);
-  if (copy->target && mkdir(copy->target, S_IRWXU))
+  if (copy->target && !copy->fills_in && mkdir(copy->target, S_IRWXU))
     return problem_writing(problem, copy->target);
   return path_walk(copy->source, take, &copier) ||
          (!problem->error.message[0] &&

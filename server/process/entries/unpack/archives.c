@@ -161,7 +161,7 @@ static bool open_archive(Unpacker *unpacker, const char *path, const char *folde
 }
 
 static WalkStep add_archive(void *paths, const char *path, const struct stat *status) {
-  if (is_clutter(path))
+  if (is_clutter(path, status))
     return WALK_AROUND;
   if (S_ISREG(status->st_mode) && archive_suffix_length(path))
     strings_add(paths, path);
