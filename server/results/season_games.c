@@ -53,14 +53,22 @@ static bool add_games(Store *store, sqlite3_stmt *row, SeasonGames *games, Error
   return query_ok(store, error);
 }
 
+#define ENTRIES_OF_TEAM "(SELECT DISTINCT entry FROM submissions WHERE team = ?2)"
+
+/* Neither query reads all of a team's games: one takes the latest of each version, where a bot that
+ * played itself has two rows, and the other starts from the few unrated trials. */
 bool season_games_of_team(Store *store, GameFilter filter, SeasonGames *games, Error *error) {
-  static const char sql[] =
-      "SELECT trial, min(seat) FROM seats INDEXED BY seats_by_entry WHERE trial <= ?1 AND entry IN "
-      "(SELECT entry FROM submissions WHERE team = ?2) AND (NOT ?4 OR (SELECT stage FROM trials "
-      "JOIN season_maps USING (map) WHERE id = trial) = ?5) "
-      "GROUP BY trial ORDER BY trial DESC LIMIT ?3";
-  sqlite3_stmt *row = query_start(store, sql, "isiii", filter.latest, filter.team, filter.limit,
-                                  (int64_t)filter.only_unrated, (int64_t)STAGE_UNRATED);
+  static const char all[] =
+      "SELECT trial, min(seat) FROM " ENTRIES_OF_TEAM " AS own CROSS JOIN seats ON seats.rowid IN "
+      "(SELECT rowid FROM seats INDEXED BY seats_by_entry WHERE entry = own.entry AND trial <= ?1 "
+      "ORDER BY trial DESC LIMIT 2 * ?3) GROUP BY trial ORDER BY trial DESC LIMIT ?3";
+  static const char unrated[] =
+      "SELECT id, first_entry NOT IN " ENTRIES_OF_TEAM " FROM season_maps CROSS JOIN trials "
+      "USING (map) WHERE stage = ?4 AND +id <= ?1 AND (+first_entry IN " ENTRIES_OF_TEAM
+      " OR second_entry IN " ENTRIES_OF_TEAM " AND second_entry) ORDER BY +id DESC LIMIT ?3";
+  sqlite3_stmt *row =
+      query_start(store, filter.only_unrated ? unrated : all, filter.only_unrated ? "isii" : "isi",
+                  filter.latest, filter.team, filter.limit, (int64_t)STAGE_UNRATED);
   return add_games(store, row, games, error);
 }
 

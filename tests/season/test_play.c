@@ -105,6 +105,39 @@ TEST(a_kill_loses_nothing_and_the_final_is_balanced_and_frozen) {
                   "can no longer change");
 }
 
+static const char *listed_trials(Served season, const char *token, const char *path) {
+  const char *listed = "";
+  for (const cJSON *game = ask_json(season, token, path)->child; game; game = game->next)
+    listed = formatted("%s%s(%.0f,)", listed, *listed ? " " : "", number_at(game, "trial"));
+  return formatted("%s\n", listed);
+}
+
+TEST(a_team_s_games_are_listed_newest_first_across_its_versions) {
+  const char *tokens[] = {add_team("A"), add_team("B")};
+  Served season = serve_season("--bot champion " EMPTY_BOARD);
+  for (int i = 0; i < 3; i++) {
+    const char *token = tokens[i % 2];
+    await_verdict(season, token,
+                  upload(season, token, "bot.py", tictactoe_bot(formatted("%d", i))));
+    await_trials(season, i % 2 ? "B" : "A", 3);
+  }
+  ck_assert_int_eq(ask(season, tokens[1], "POST /api/challenges?rival=A", "").status, 202);
+  close_season(season, 1);
+  const char *sql =
+      "SELECT DISTINCT id FROM trials JOIN seats ON trial = id JOIN season_maps USING "
+      "(map) WHERE entry IN (SELECT entry FROM submissions WHERE team = 'A') AND %s "
+      "ORDER BY id DESC LIMIT 10";
+  static const char *const filters[][2] = {{"", "1"},
+                                           {"before=9", "id < 9"},
+                                           {"unrated=1", "stage = 1"},
+                                           {"unrated=1&before=2", "id = 1"}};
+  for (size_t i = 0; i < sizeof filters / sizeof *filters; i++)
+    ck_assert_str_eq(listed_trials(season, tokens[0], formatted("/api/games?%s", filters[i][0])),
+                     query(formatted(sql, filters[i][1])));
+  ASSERT_CONTAINS(ask(season, tokens[0], "GET /api/games?unrated=1", "").body, "\"rival\":\"B\"");
+  stop_season(season);
+}
+
 TEST(it_goes_on_when_a_worker_is_killed_and_blames_no_bot) {
   const char *token = add_team("A");
   Served season = serve_season("--jobs 1 --bot champion " EMPTY_BOARD);
