@@ -3,7 +3,7 @@
 # fault, name the file, and give its right answer in tests/fuzz/test_findings.c.
 
 FUZZ_TARGETS := map import commands telemetry bots dialect recording script words player \
-  replay typed viewer token greeting channel archive report timestamp model
+  replay typed viewer token greeting channel archive report timestamp model roster contest
 FUZZ_SECONDS ?= 60
 
 .PHONY: fuzz fuzzer

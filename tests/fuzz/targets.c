@@ -14,6 +14,7 @@
 #include "server/referee/rehearsal.h"
 #include "server/support/file.h"
 #include "server/support/timestamp.h"
+#include "tests/fuzz/contest_targets.h"
 #include "tests/fuzz/entry_targets.h"
 #include "tests/fuzz/model_targets.h"
 #include "tests/fuzz/recording_targets.h"
@@ -374,6 +375,8 @@ const FuzzTarget fuzz_targets[] = {
     {"report", run_report, sample_reports},
     {"timestamp", run_timestamp, sample_timestamps},
     {"model", run_model, sample_trials},
+    {"roster", run_roster, sample_rosters},
+    {"contest", run_contest, sample_contests},
     {"script", run_script, sample_scripts},
     {"words", run_words, sample_words},
     {"player", run_player, sample_players},
