@@ -1,4 +1,7 @@
-"""Measures the library against its targets: `make bench-python`. The baseline needs Box2D."""
+"""Measures the Python package: `make bench-python`. The baseline needs Box2D.
+
+ARGS names the parts to run. `fresh`, `threads` and `memory` are slow, and run only when named.
+"""
 
 import resource
 import sys
@@ -8,7 +11,7 @@ import time
 import gymnasium
 import numpy as np
 
-import syrtis  # noqa: F401
+import syrtis
 
 SECONDS = 2.0
 WORLDS = 512
@@ -81,6 +84,22 @@ def speeds():
         print(f"{name:34}{rate:11,.0f}  {rate / baseline:5.1f} times; target {target}")
 
 
+def microseconds(call, *arguments):
+    start = time.process_time()
+    for _ in range(1000):
+        call(*arguments)
+    return (time.process_time() - start) * 1000
+
+
+def snapshots():
+    for count in (WORLDS, 10 * WORLDS):
+        batch = syrtis.Batch("rally", count)
+        batch.reset(1)
+        taking = microseconds(batch.snapshot)
+        restoring = microseconds(batch.restore, batch.snapshot())
+        print(f"One of {count} rallies: snapshot {taking:.1f} us, restore {restoring:.1f} us")
+
+
 def fresh():
     for game in TARGETS:
         print(f"{game + ', never reusing a map':34}{vector_rate(game, reuse_maps=False):11,.0f}")
@@ -110,6 +129,6 @@ def memory():
         print(f"{game}: {', '.join(sizes)} MB after 10, 50 and 100 million steps")
 
 
-PARTS = {"speeds": speeds, "fresh": fresh, "threads": threads, "memory": memory}
-for part in sys.argv[1:] or PARTS:
-    PARTS[part]()
+PARTS = {part.__name__: part for part in (speeds, snapshots, fresh, threads, memory)}
+for name in sys.argv[1:] or ["speeds", "snapshots"]:
+    PARTS[name]()

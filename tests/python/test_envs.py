@@ -111,6 +111,17 @@ class SingleTest(Case):
             with self.assertRaisesRegex(syrtis.Error, words):
                 gymnasium.make("syrtis/Lander-v0", **options)
 
+    def test_restoring_one_world_updates_its_rows_and_no_others(self):
+        batch = syrtis.Batch("rally", 3, seats=2)
+        batch.reset(1)
+        first = batch.observations.copy(), batch.statuses.copy()
+        snapshot = batch.snapshot(0)
+        batch.step(np.full((3, 2, 4), 2))
+        later = batch.observations.copy(), batch.statuses.copy()
+        batch.restore(snapshot, 1)
+        for now, old, new in zip((batch.observations, batch.statuses), first, later, strict=True):
+            np.testing.assert_array_equal(now, [new[0], old[0], new[2]])
+
     def test_a_snapshot_outlives_resets(self):
         for name in NAMES:
             env = gymnasium.make(name).unwrapped

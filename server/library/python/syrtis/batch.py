@@ -27,7 +27,7 @@ class Snapshot(Handle):
 class Batch(Handle):
     """`count` worlds of one game, for one thread at a time.
 
-    Each call rewrites `observations` and `statuses`, which have a row for each world.
+    Each call updates `observations` and `statuses`, which have a row for each world.
     With `seats=2`, a world's observations and actions have a row for each seat.
     """
 
@@ -85,23 +85,25 @@ class Batch(Handle):
         mask: ArrayLike | None = None,
     ) -> None:
         """World i gets `seed + i`, or its place in a list of seeds. `mask` picks the worlds."""
-        if seed is None or isinstance(seed, (int, np.integer)):
-            seed = [None if seed is None else int(seed) + i for i in range(self.count)]
         chosen = np.ones(self.count, bool) if mask is None else np.asarray(mask, bool)
-        if len(seed) != self.count or chosen.shape != (self.count,):
+        if isinstance(seed, (int, np.integer)):
+            seed = range(int(seed), int(seed) + self.count)
+        if (seed is not None and len(seed) != self.count) or chosen.shape != (self.count,):
             raise Error(f"seeds and masks need an entry for each of the {self.count} worlds")
         if run == 0:
             raise Error("runs count from 1")
-        seeds = [None if each is None else _native.whole(each, "a seed", 64) for each in seed]
+        seeds = {
+            i: None if seed is None or seed[i] is None else _native.whole(seed[i], "a seed", 64)
+            for i in np.flatnonzero(chosen).tolist()
+        }
         number = _native.whole(run or 0, "the run", 31)
-        for index in np.flatnonzero(chosen).tolist():
-            own = seeds[index]
+        for index, own in seeds.items():
             if own is None and not self._seeded[index]:
                 own = secrets.randbits(53)
             given = None if own is None else ctypes.byref(ctypes.c_uint64(own))
             self._check(lib.syrtis_batch_reset(self._pointer, index, given, number, self._error))
             self._seeded[index] = True
-        self._observe()
+            self._observe(index)
 
     def step(self, actions: ArrayLike, restart: bool = True) -> None:
         """A world whose episode was over restarts instead, or without `restart` waits."""
@@ -112,8 +114,10 @@ class Batch(Handle):
 
     def restart(self) -> None:
         """Restarts, at once, each world whose episode is over."""
+        over = np.flatnonzero(self._statuses["terminated"] | self._statuses["truncated"])
         self._check(lib.syrtis_batch_restart(self._pointer, self._error))
-        self._observe()
+        for index in over.tolist():
+            self._observe(index)
 
     def map_name(self, index: int = 0) -> str:
         """The name by which `syrtis match` finds that world's map."""
@@ -124,7 +128,7 @@ class Batch(Handle):
 
     def restore(self, snapshot: Snapshot, index: int = 0) -> None:
         self._check(lib.syrtis_world_copy(self._world(index), snapshot._pointer, self._error))
-        self._observe()
+        self._observe(index)
 
     def save_recording(self, path: Path, actions: ArrayLike, index: int = 0) -> None:
         """Writes that world's episode, given its actions from the reset on, over `path`."""
@@ -140,8 +144,13 @@ class Batch(Handle):
             )
         )
 
-    def _observe(self) -> None:
-        self._check(lib.syrtis_batch_observe(self._pointer, *self._outputs))
+    def _observe(self, index: int) -> None:
+        """Rewrites one world's rows, at a cost that does not grow with the batch."""
+        world, row = self._world(index), int(index)
+        observations, statuses, _ = self._outputs
+        lib.syrtis_world_observe(world, observations + row * self._observations.strides[0])
+        status = lib.syrtis_world_status(world)
+        ctypes.memmove(statuses + row * STATUS.itemsize, status, STATUS.itemsize)
 
     def _world(self, index: int) -> int:
         world: int | None = lib.syrtis_batch_world(self._pointer, _native.whole(index, "index", 31))

@@ -16,6 +16,8 @@ from .batch import Batch, Path, Snapshot
 
 Info = dict[str, Any]
 Flags = NDArray[np.bool_]
+# The actions before the last, and the last. Snapshots share them, however long the episode.
+History = tuple["History", NDArray[Any]] | None
 
 
 def register() -> None:
@@ -73,7 +75,7 @@ class Env(_HasBatch, gymnasium.Env[Observations, Any]):
         self._open(Batch(game, 1, map, rules=rules, seats=seats), render_mode)
         self.observation_space, self.action_space = _spaces(self.batch)
         self._action_shape = self.action_space.shape or ()
-        self._actions: list[NDArray[Any]] = []
+        self._actions: History = None
         self._running = False
 
     def reset(
@@ -82,7 +84,7 @@ class Env(_HasBatch, gymnasium.Env[Observations, Any]):
         batch = self.batch
         super().reset(seed=seed)
         batch.reset(seed, run=_check_options(options, {"run"}).get("run"))
-        self._actions, self._running = [], True
+        self._actions, self._running = None, True
         status = batch.statuses[0]
         info = {"map": batch.map_name(), "seed": int(status["seed"]), "run": int(status["run"])}
         return batch.observations[0].copy(), info
@@ -93,7 +95,7 @@ class Env(_HasBatch, gymnasium.Env[Observations, Any]):
             raise ResetNeeded("no episode is running: call reset()")
         row = as_actions(action, self._action_shape)[None].copy()
         batch.step(row, False)
-        self._actions.append(row)
+        self._actions = self._actions, row
         status: Any = batch.statuses.item(0)
         reward, scores, time_ms, _, _, outcome, terminated, truncated, won = status
         info: Info = {}
@@ -107,20 +109,24 @@ class Env(_HasBatch, gymnasium.Env[Observations, Any]):
             }
         return batch.observations[0].copy(), reward, terminated, truncated, info
 
-    def snapshot(self) -> tuple[Snapshot, list[NDArray[Any]], bool]:
+    def snapshot(self) -> tuple[Snapshot, History, bool]:
         """The episode as it stands, for restore()."""
-        return self.batch.snapshot(), self._actions.copy(), self._running
+        return self.batch.snapshot(), self._actions, self._running
 
-    def restore(self, snapshot: tuple[Snapshot, list[NDArray[Any]], bool]) -> Observations:
+    def restore(self, snapshot: tuple[Snapshot, History, bool]) -> Observations:
         world, actions, running = snapshot
         self.batch.restore(world)
-        self._actions, self._running = actions.copy(), running
+        self._actions, self._running = actions, running
         observation: Observations = self.batch.observations[0].copy()
         return observation
 
     def save_recording(self, path: Path) -> None:
         """Writes the episode so far over `path`, for `syrtis view`."""
-        self.batch.save_recording(path, [row[0] for row in self._actions])
+        rows, history = [], self._actions
+        while history:
+            history, row = history
+            rows.append(row[0])
+        self.batch.save_recording(path, rows[::-1])
 
     def close(self) -> None:
         self._batch = None
