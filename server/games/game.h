@@ -45,6 +45,10 @@ Span map_file(MapFiles *files, Json where, const char *path);
 /* The same, for a file that may be missed. */
 bool map_find_file(MapFiles *files, const char *path, Span *text, Error *error);
 
+/* A setting's value. Text that is not JSON is a string, so `--set words=list.txt` needs no quotes.
+ */
+cJSON *map_setting_value(const char *text);
+
 typedef struct MapStyle {
   const char *name;
   const char *summary;

@@ -80,7 +80,11 @@ Map *map_parse(const char *name, Span source, MapFiles files, Error *error) {
   return map;
 }
 
-/* A value that is not JSON is a string, so that `--set words=list.txt` needs no quotes. */
+cJSON *map_setting_value(const char *text) {
+  cJSON *value = cJSON_ParseWithOpts(text, NULL, true);
+  return value ? value : cJSON_CreateString(text);
+}
+
 static JsonDocument *open_settings(const StringList *settings) {
   JsonDocument *document = json_adopt(cJSON_CreateObject());
   Json root = json_root(document);
@@ -89,8 +93,7 @@ static JsonDocument *open_settings(const StringList *settings) {
     char *equals = strchr(key, '=');
     if (equals) {
       *equals = '\0';
-      cJSON *value = cJSON_ParseWithOpts(equals + 1, NULL, true);
-      cJSON_AddItemToObject(root.item, key, value ? value : cJSON_CreateString(equals + 1));
+      cJSON_AddItemToObject(root.item, key, map_setting_value(equals + 1));
     } else {
       json_fail(root, "%s is not KEY=VALUE", span_quote(span_of(key)).text);
     }

@@ -36,8 +36,8 @@ int table_run(const Table *table);
 Text *table_message(Table *table, int seat);
 void table_send(Table *table, int seat);
 
-/* Sends a regular `T`, which the seat must answer in lockstep. Prompt both seats in
- * one step for them to move at once. Return from the step next. */
+/* Sends a regular `T`, which the seat must answer in lockstep. Prompt both seats in one step for
+ * them to move at once. Return from the step next. */
 void table_prompt(Table *table, int seat);
 
 /* Polls: takes the seat's next command, if one reached the server before now. False when there

@@ -32,32 +32,33 @@ static inline void prefetch(const void *start, size_t size) {
 /* A prediction's first column. */
 enum { RESULT_FAILED = -1, RESULT_OPEN, RESULT_SUCCEEDED };
 
-/* The forward model. `mind` is `size` zeroed bytes at first, and takes each message from `I` on.
- * All but `receive` and `release` are called only during a run, once it has had a `T`. */
+/* The forward model. `knowledge` is `size` zeroed bytes at first, and takes each message from `I`
+ * on. All but `receive` and `release` are called only during a run, once it has had a `T`. */
 typedef struct ModelAdapter {
   size_t size;
-  bool (*receive)(void *mind, Span message, Error *error);
-  void (*release)(void *mind); /* what it points to; optional */
-  void (*observe)(const void *mind, float *observation);
-  void (*command)(void *mind, const double *action, Text *commands);
-  void (*constants)(const void *mind, double *values);
-  void (*ground)(const void *mind, Things *things);
+  bool (*receive)(void *knowledge, Span message, Error *error);
+  void (*release)(void *knowledge); /* what it points to; optional */
+  void (*observe)(const void *knowledge, float *observation);
+  void (*command)(void *knowledge, const double *action, Text *commands);
+  void (*constants)(const void *knowledge, double *values);
+  void (*ground)(const void *knowledge, Things *things);
 
   /* A prediction is a block that is copied for each plan. None goes beyond `steps`. */
   size_t prediction_size;
-  void (*begin)(void *mind, size_t steps, void *prediction);
-  bool (*advance)(const void *mind, void *prediction, const double *action); /* false at its end */
-  void (*report)(const void *mind, const void *prediction, double *row);
+  void (*begin)(void *knowledge, size_t steps, void *prediction);
+  bool (*advance)(const void *knowledge, void *prediction,
+                  const double *action); /* false at its end */
+  void (*report)(const void *knowledge, const void *prediction, double *row);
 } ModelAdapter;
 
 /* A loaded map, and what its adapter has worked out from it. */
-typedef struct Site {
+typedef struct PreparedMap {
   const void *map; /* the game's */
   const Rules *rules;
   void *tables;
   size_t state_size;   /* of a world's state: a block without pointers */
   size_t scratch_size; /* that observing needs */
-} Site;
+} PreparedMap;
 
 typedef struct Adapter {
   SyrtisGame game;
@@ -65,22 +66,24 @@ typedef struct Adapter {
   int64_t steps_per_map;
 
   /* Fills in all after `rules`. */
-  void (*prepare)(Site *site);
+  void (*prepare)(PreparedMap *prepared);
   void (*release)(void *tables);
   /* Leaves the state at its first `T`. `run` counts from 0. */
-  void (*reset)(const Site *site, void *state, uint64_t seed, int run);
+  void (*reset)(const PreparedMap *prepared, void *state, uint64_t seed, int run);
   /* Takes an action for each of the game's seats. Sets the time, and at the end the outcome, the
    * scores, `success` and `truncated`. False at the end. */
-  bool (*step)(const Site *site, void *state, const double *actions, SyrtisStatus *status);
+  bool (*step)(const PreparedMap *prepared, void *state, const double *actions,
+               SyrtisStatus *status);
   /* How well seat 0 stands, the result included. A step's reward is the change in this. */
-  double (*value)(const Site *site, const void *state);
-  void (*observe)(const Site *site, const void *state, int seat, void *scratch, float *observation);
+  double (*value)(const PreparedMap *prepared, const void *state);
+  void (*observe)(const PreparedMap *prepared, const void *state, int seat, void *scratch,
+                  float *observation);
   /* Optional: prefetches what the next step will read of the map. A batch's maps are together far
    * larger than the cache. The state and the first bytes of the map and tables are already there.
    */
-  void (*prefetch)(const Site *site, const void *state);
+  void (*prefetch)(const PreparedMap *prepared, const void *state);
   /* With two seats: the simple driver's action. */
-  void (*drive)(const Site *site, const void *state, int seat, double *action);
+  void (*drive)(const PreparedMap *prepared, const void *state, int seat, double *action);
 
   const ModelAdapter *model;
 } Adapter;

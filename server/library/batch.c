@@ -102,8 +102,8 @@ static bool check_started(const SyrtisBatch *batch, Error *error) {
 static void report(SyrtisBatch *batch, size_t index, float *observations, SyrtisStatus *statuses) {
   size_t size = (size_t)batch->seats * (size_t)batch->supply.adapter->game.observation_size;
   const SyrtisWorld *world = &batch->worlds[index];
-  if (world->map->site.scratch_size > batch->scratch_capacity)
-    RESERVE(batch->scratch, batch->scratch_capacity, world->map->site.scratch_size);
+  if (world->map->prepared.scratch_size > batch->scratch_capacity)
+    RESERVE(batch->scratch, batch->scratch_capacity, world->map->prepared.scratch_size);
   episode_observe(world, batch->scratch, observations + index * size);
   statuses[index] = world->status;
 }
@@ -115,12 +115,12 @@ static void prefetch_after(const SyrtisBatch *batch, size_t index) {
     return;
   const SyrtisWorld *next = &batch->worlds[index + 1];
   prefetch(next[2].map, sizeof(SyrtisMap));
-  const Site *site = &next[1].map->site;
-  prefetch(next[1].memory, site->state_size < MOST_STATE ? site->state_size : MOST_STATE);
-  prefetch(site->map, HEAD);
-  prefetch(site->tables, HEAD);
+  const PreparedMap *prepared = &next[1].map->prepared;
+  prefetch(next[1].memory, prepared->state_size < MOST_STATE ? prepared->state_size : MOST_STATE);
+  prefetch(prepared->map, HEAD);
+  prefetch(prepared->tables, HEAD);
   if (batch->supply.adapter->prefetch)
-    batch->supply.adapter->prefetch(&next->map->site, next->memory);
+    batch->supply.adapter->prefetch(&next->map->prepared, next->memory);
 }
 
 static bool step(SyrtisBatch *batch, const double *actions, bool restart, float *observations,

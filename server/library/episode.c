@@ -4,14 +4,15 @@
 
 #include <stdalign.h>
 
-static size_t scratch_offset(const Site *site) {
-  return (site->state_size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+static size_t scratch_offset(const PreparedMap *prepared) {
+  return (prepared->state_size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
 }
 
 static void take_map(SyrtisWorld *world, const SyrtisMap *map) {
   if (world->map == map)
     return;
-  RESERVE(world->memory, world->capacity, scratch_offset(&map->site) + map->site.scratch_size);
+  RESERVE(world->memory, world->capacity,
+          scratch_offset(&map->prepared) + map->prepared.scratch_size);
   syrtis_map_free(world->map);
   world->map = shared_map_hold(map);
 }
@@ -28,8 +29,8 @@ bool episode_start(SyrtisWorld *world, const SyrtisMap *map, uint64_t seed, int 
     return FAIL(error, "%s has no run %d: its last is run %d", map->name, run, runs);
   take_map(world, map);
   world->status = (SyrtisStatus){.seed = seed, .run = run ? run : 1 + (int)(seed % (uint64_t)runs)};
-  map->adapter->reset(&map->site, world->memory, seed, world->status.run - 1);
-  world->value = map->adapter->value(&map->site, world->memory);
+  map->adapter->reset(&map->prepared, world->memory, seed, world->status.run - 1);
+  world->value = map->adapter->value(&map->prepared, world->memory);
   return true;
 }
 
@@ -38,20 +39,20 @@ void episode_complete_actions(const SyrtisWorld *world, const double *given, dou
   int size = adapter->game.action_size;
   memcpy(all, given, sizeof *all * (size_t)(world->seats * size));
   for (int seat = world->seats; seat < adapter->game.seats; seat++)
-    adapter->drive(&world->map->site, world->memory, seat, all + seat * size);
+    adapter->drive(&world->map->prepared, world->memory, seat, all + seat * size);
 }
 
 void episode_step(SyrtisWorld *world, const double *actions) {
   const Adapter *adapter = world->map->adapter;
-  const Site *site = &world->map->site;
+  const PreparedMap *prepared = &world->map->prepared;
   double all[SYRTIS_SEAT_LIMIT * SYRTIS_ACTION_LIMIT];
   if (world->seats < adapter->game.seats) {
     episode_complete_actions(world, actions, all);
     actions = all;
   }
-  if (!adapter->step(site, world->memory, actions, &world->status))
+  if (!adapter->step(prepared, world->memory, actions, &world->status))
     world->status.terminated = !world->status.truncated;
-  double value = adapter->value(site, world->memory);
+  double value = adapter->value(prepared, world->memory);
   world->status.reward = value - world->value;
   world->value = value;
 }
@@ -94,14 +95,14 @@ bool syrtis_world_step(SyrtisWorld *world, const double *actions, SyrtisError *e
 
 void episode_observe(const SyrtisWorld *world, void *scratch, float *observations) {
   const Adapter *adapter = world->map->adapter;
-  const Site *site = &world->map->site;
+  const PreparedMap *prepared = &world->map->prepared;
   for (int seat = 0; seat < world->seats; seat++)
-    adapter->observe(site, world->memory, seat, scratch,
+    adapter->observe(prepared, world->memory, seat, scratch,
                      observations + seat * adapter->game.observation_size);
 }
 
 void syrtis_world_observe(SyrtisWorld *world, float *observations) {
-  episode_observe(world, world->memory + scratch_offset(&world->map->site), observations);
+  episode_observe(world, world->memory + scratch_offset(&world->map->prepared), observations);
 }
 
 const SyrtisStatus *syrtis_world_status(const SyrtisWorld *world) {
@@ -125,6 +126,6 @@ bool syrtis_world_copy(SyrtisWorld *to, const SyrtisWorld *from, SyrtisError *er
     return false;
   to->status = from->status;
   to->value = from->value;
-  memmove(to->memory, from->memory, from->map->site.state_size);
+  memmove(to->memory, from->memory, from->map->prepared.state_size);
   return true;
 }

@@ -27,7 +27,7 @@ void episode_complete_actions(const SyrtisWorld *world, const double *given, dou
 /* For checked actions, in an episode that goes on. */
 void episode_step(SyrtisWorld *world, const double *actions);
 
-/* `scratch` has the size that the site asks for. */
+/* `scratch` has the size that the prepared map asks for. */
 void episode_observe(const SyrtisWorld *world, void *scratch, float *observations);
 
 /* Frees what the world points to. */

@@ -5,7 +5,7 @@
 struct SyrtisModel {
   const Game *game;
   const Adapter *adapter;
-  void *mind;
+  void *knowledge;
   char *predictions; /* the start, and then a plan's own */
   bool lockstep, in_run, owes_reply, failed;
   char last_kind;
@@ -22,9 +22,9 @@ SyrtisModel *syrtis_model_new(SyrtisError *error) {
 void syrtis_model_free(SyrtisModel *model) {
   if (!model)
     return;
-  if (model->mind && model->adapter->model->release)
-    model->adapter->model->release(model->mind);
-  free(model->mind);
+  if (model->knowledge && model->adapter->model->release)
+    model->adapter->model->release(model->knowledge);
+  free(model->knowledge);
   free(model->predictions);
   free(model->things.items);
   text_free(&model->reply);
@@ -35,7 +35,7 @@ static bool choose_game(SyrtisModel *model, const char *name, Error *error) {
   if (!(model->adapter = adapter_named(name, error)))
     return false;
   model->game = game_named(name, error);
-  model->mind = alloc_zeroed(1, model->adapter->model->size);
+  model->knowledge = alloc_zeroed(1, model->adapter->model->size);
   model->predictions = alloc_zeroed(2, model->adapter->model->prediction_size);
   return true;
 }
@@ -71,7 +71,7 @@ static bool receive(SyrtisModel *model, char kind, Span message, Span rest, Erro
     return FAIL(error, "this message is out of turn: %s", span_quote(message).text);
   if (kind == 'E' && !(span_integer(&rest, &(int64_t){0}) && span_number(&rest, &model->score)))
     return FAIL(error, "this message lacks its time or score: %s", span_quote(message).text);
-  return model->adapter->model->receive(model->mind, message, error);
+  return model->adapter->model->receive(model->knowledge, message, error);
 }
 
 static bool check_sound(const SyrtisModel *model, Error *error) {
@@ -124,7 +124,7 @@ bool syrtis_model_observe(SyrtisModel *model, float *observation, SyrtisError *e
   BEGIN_CALL(error, false);
   if (!check_in_run(model, &call.error))
     return false;
-  model->adapter->model->observe(model->mind, observation);
+  model->adapter->model->observe(model->knowledge, observation);
   return true;
 }
 
@@ -139,7 +139,7 @@ const char *syrtis_model_reply(SyrtisModel *model, const double *action, SyrtisE
   }
   model->owes_reply = false;
   text_truncate(&model->reply, 0);
-  model->adapter->model->command(model->mind, action, &model->reply);
+  model->adapter->model->command(model->knowledge, action, &model->reply);
   if (model->lockstep)
     text_add(&model->reply, "ok;");
   return text_string(&model->reply);
@@ -149,7 +149,7 @@ bool syrtis_model_constants(SyrtisModel *model, double *values, SyrtisError *err
   BEGIN_CALL(error, false);
   if (!check_in_run(model, &call.error))
     return false;
-  model->adapter->model->constants(model->mind, values);
+  model->adapter->model->constants(model->knowledge, values);
   return true;
 }
 
@@ -160,7 +160,7 @@ const SyrtisThing *syrtis_model_ground(SyrtisModel *model, size_t *count, Syrtis
   Things *things = &model->things;
   things->count = 0;
   RESERVE(things->items, things->capacity, 1);
-  model->adapter->model->ground(model->mind, things);
+  model->adapter->model->ground(model->knowledge, things);
   *count = things->count;
   return things->items;
 }
@@ -170,18 +170,18 @@ static void roll_out(SyrtisModel *model, const double *plans, size_t count, size
   const SyrtisGame *game = &model->adapter->game;
   const ModelAdapter *adapter = model->adapter->model;
   char *start = model->predictions, *prediction = start + adapter->prediction_size;
-  adapter->begin(model->mind, steps, start);
+  adapter->begin(model->knowledge, steps, start);
   for (size_t plan = 0; plan < count; plan++) {
     memcpy(prediction, start, adapter->prediction_size);
     bool goes_on = true;
     for (size_t step = 0; step < steps; step++, plans += game->action_size) {
-      goes_on = goes_on && adapter->advance(model->mind, prediction, plans);
+      goes_on = goes_on && adapter->advance(model->knowledge, prediction, plans);
       if (every_step && step + 1 < steps) {
-        adapter->report(model->mind, prediction, rows);
+        adapter->report(model->knowledge, prediction, rows);
         rows += game->columns.count;
       }
     }
-    adapter->report(model->mind, prediction, rows);
+    adapter->report(model->knowledge, prediction, rows);
     rows += game->columns.count;
   }
 }

@@ -56,7 +56,7 @@ static bool record(const SyrtisWorld *world, const double *actions, size_t steps
       (map.facts.runs > 1 && !map_keep_run(&map, world->status.run, error)))
     return false;
   TrialSetup setup = {.map = &map,
-                      .rules = shared->site.rules,
+                      .rules = shared->prepared.rules,
                       .seed = world->status.seed,
                       .lockstep = true,
                       .labels = {"policy", world->seats > 1 ? "policy" : "simple driver"}};

@@ -17,7 +17,7 @@ static SyrtisMap *share(Map *map, const char *name, const char *rules_name, Erro
   }
   SyrtisMap *shared = NEW(SyrtisMap, 1);
   *shared = (SyrtisMap){1, adapter, map, alloc_string(name), {.map = map->data, .rules = rules}};
-  adapter->prepare(&shared->site);
+  adapter->prepare(&shared->prepared);
   return shared;
 }
 
@@ -45,7 +45,7 @@ SyrtisMap *syrtis_map_parse(const char *json, const char *rules, SyrtisError *er
 void syrtis_map_free(SyrtisMap *map) {
   if (!map || --map->holders)
     return;
-  map->adapter->release(map->site.tables);
+  map->adapter->release(map->prepared.tables);
   map_free(map->map);
   free(map->name);
   free(map);

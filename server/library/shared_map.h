@@ -11,7 +11,7 @@ struct SyrtisMap {
   const Adapter *adapter;
   Map *map;
   char *name;
-  Site site;
+  PreparedMap prepared;
 };
 
 SyrtisMap *shared_map_open(const char *name, const char *rules, Error *error);

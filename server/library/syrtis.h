@@ -155,8 +155,7 @@ bool syrtis_batch_observe(SyrtisBatch *batch, float *observations, SyrtisStatus 
 /* It stays the batch's own. NULL before its first reset, or past the count. */
 SyrtisWorld *syrtis_batch_world(SyrtisBatch *batch, size_t index);
 
-/* ---- The forward model. It knows only the messages of one trial; the caller has the socket. ----
- */
+/* ---- The forward model. It knows only one trial's messages; the caller has the socket. ---- */
 
 typedef struct SyrtisModel SyrtisModel;
 

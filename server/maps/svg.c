@@ -128,16 +128,16 @@ static void draw_text(const Canvas *canvas, const double *numbers, Span text) {
 /* One path for all the cells that hold the kind's symbol. */
 static void draw_cells(const Canvas *canvas, const TileKind *kind, const double *numbers,
                        Span cells) {
-  if (!memchr(cells.data, kind->symbol, cells.length))
+  const char *cell = memchr(cells.data, kind->symbol, cells.length);
+  if (!cell)
     return;
   double size = numbers[2];
   size_t columns = (size_t)numbers[3];
   size_t rows = cells.length / columns;
   open_group(canvas->out, kind->style);
   text_add(canvas->out, "<path d=\"");
-  for (size_t i = 0; i < cells.length; i++) {
-    if (cells.data[i] != kind->symbol)
-      continue;
+  for (size_t i; cell; cell = memchr(cell + 1, kind->symbol, cells.length - i - 1)) {
+    i = (size_t)(cell - cells.data);
     size_t rows_below = rows - 1 - i / columns;
     Vec low = {numbers[0] + size * (double)(i % columns), numbers[1] + size * (double)rows_below};
     if (kind->figure)

@@ -178,6 +178,12 @@ static inline Spot part_at(const MovingPart *part, int frame) {
                 part->from.y + (int32_t)((part->to.y - part->from.y) * along / part->leg)};
 }
 
+/* The point of the box round all exits that is nearest to `from`. */
+static inline Spot nearest_exit(const Level *level, Spot from) {
+  return (Spot){within(from.x, level->exit_low.x, level->exit_high.x),
+                within(from.y, level->exit_low.y, level->exit_high.y)};
+}
+
 static inline Spot target_at(const Level *level, int frame) {
   return level->track[least_of(frame, (int)level->track_length - 1)];
 }

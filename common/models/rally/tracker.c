@@ -63,8 +63,8 @@ static void observe(RallyTracker *tracker, RallyRace seen) {
   tracker->has_race = true;
   const RoverEstimator *trusted = &tracker->estimators[TRUSTED];
   tracker->course.vehicle = trusted->vehicle;
-  /* A racer seldom brakes. An estimator that has been misled will have the acceleration wrong too.
-   */
+  /* The trusted rover may not have braked yet. The other's estimate of the brake is taken if it
+   * agrees on the acceleration, which an estimator that has been misled gets wrong too. */
   const RoverVehicle *other = &tracker->estimators[!TRUSTED].vehicle;
   if (!trusted->knows_brake && fabs(other->accel / trusted->vehicle.accel - 1) < AGREEMENT)
     tracker->course.vehicle.brake = other->brake;

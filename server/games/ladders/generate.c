@@ -2,7 +2,7 @@
  * other end among those at the right distance. */
 #include "common/base/alloc.h"
 #include "common/base/random.h"
-#include "server/games/ladders/gauge.h"
+#include "server/games/ladders/difficulty.h"
 #include "server/games/ladders/world.h"
 
 enum { MEDIUM, EASY, HARD };
@@ -24,19 +24,19 @@ typedef struct Maker {
   double choices; /* 0 leaves it to the style */
   const WordGraph *graph;
   Random random;
-  LadderGauge gauge;
+  LadderDifficulty difficulty;
   bool *used;          /* as an end of a puzzle */
   double fewest, most; /* choices seen, to help with a request that cannot be met */
 } Maker;
 
 /* The far end for the flood's origin, or NO_WORD. */
 static int pick_end(Maker *maker) {
-  const WordFlood *flood = &maker->gauge.flood;
+  const WordFlood *flood = &maker->difficulty.flood;
   int best = NO_WORD;
   double best_rank = INFINITY;
   for (int i = flood->reached - 1; flood->steps[flood->order[i]] == maker->steps; i--) {
     int word = flood->order[i];
-    double choices = ladder_gauge_choices(&maker->gauge, word);
+    double choices = ladder_difficulty_choices(&maker->difficulty, word);
     maker->fewest = lesser(maker->fewest, choices);
     maker->most = greater(maker->most, choices);
     if (maker->used[word] ||
@@ -65,10 +65,10 @@ static int add_puzzles(Maker *maker, int wanted, Text *text) {
   for (int i = 0; i < graph->count && made < wanted && wasted < patience; i++) {
     if (maker->used[starts[i]])
       continue;
-    WordFlood *flood = &maker->gauge.flood;
+    WordFlood *flood = &maker->difficulty.flood;
     word_flood(flood, graph, starts[i], maker->steps);
     bool gets_far = flood->steps[flood->order[flood->reached - 1]] == maker->steps;
-    int64_t edges = gets_far ? ladder_gauge_measure(&maker->gauge, graph) : 0;
+    int64_t edges = gets_far ? ladder_difficulty_measure(&maker->difficulty, graph) : 0;
     int end = pick_end(maker);
     if (end == NO_WORD) {
       wasted += flood->reached + edges;
@@ -135,7 +135,7 @@ bool ladders_generate(const GenerateRequest *request, Text *text, Error *error) 
   /* An error in the settings is the caller's to report. */
   bool has_own_list = json_find(settings, "words").item != NULL;
   bool done = !json_ok(settings) || write_map(&maker, has_own_list, wanted, text, error);
-  ladder_gauge_free(&maker.gauge);
+  ladder_difficulty_free(&maker.difficulty);
   free(maker.used);
   lexicon_free(&lexicon);
   return done;

@@ -1,7 +1,8 @@
 /* What `map check` reports of a word list and its puzzles. */
 #include "common/base/alloc.h"
-#include "server/games/ladders/gauge.h"
+#include "server/games/ladders/difficulty.h"
 #include "server/games/ladders/world.h"
+#include "server/games/report.h"
 
 /* Following each ring only to its next word gives the same groups and bridges as all its edges
  * would, in linear time. Each group gets a breadth-first tree. An edge outside the tree closes a
@@ -115,12 +116,6 @@ static void survey(const WordGraph *graph, cJSON *row) {
   free(forest.leaders);
 }
 
-static cJSON *add_row(cJSON *table) {
-  cJSON *row = cJSON_CreateObject();
-  cJSON_AddItemToArray(table, row);
-  return row;
-}
-
 static void add_word(cJSON *row, const char *key, const WordGraph *graph, int word) {
   char *spelling = alloc_format("%.*s", graph->letters, word_graph_spelling(graph, word).data);
   cJSON_AddStringToObject(row, key, spelling);
@@ -128,17 +123,17 @@ static void add_word(cJSON *row, const char *key, const WordGraph *graph, int wo
 }
 
 static void describe_puzzles(const LaddersMap *map, cJSON *table) {
-  LadderGauge gauge = {0};
+  LadderDifficulty difficulty = {0};
   for (const LadderPuzzle *it = map->puzzles; it < map->puzzles + map->puzzle_count; it++) {
-    word_flood_between(&gauge.flood, it->graph, it->from, it->to);
-    ladder_gauge_measure(&gauge, it->graph);
-    cJSON *row = add_row(table);
+    word_flood_between(&difficulty.flood, it->graph, it->from, it->to);
+    ladder_difficulty_measure(&difficulty, it->graph);
+    cJSON *row = report_add_row(table);
     add_word(row, "from", it->graph, it->from);
     add_word(row, "to", it->graph, it->to);
     cJSON_AddNumberToObject(row, "steps", it->shortest);
-    cJSON_AddNumberToObject(row, "choices", round(10 * ladder_gauge_choices(&gauge, it->to)) / 10);
+    report_add_tenths(row, "choices", ladder_difficulty_choices(&difficulty, it->to));
   }
-  ladder_gauge_free(&gauge);
+  ladder_difficulty_free(&difficulty);
 }
 
 void ladders_describe(const void *opaque, cJSON *report) {
@@ -154,7 +149,7 @@ void ladders_describe(const void *opaque, cJSON *report) {
     WordGraph graph = *shared;
     word_graph_link(&graph);
     if (graph.count)
-      survey(&graph, add_row(lengths));
+      survey(&graph, report_add_row(lengths));
     if (!shared->rings)
       free(graph.rings);
   }

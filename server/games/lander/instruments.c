@@ -1,4 +1,5 @@
 /* James McNeill's instruments. Each frame has the same shapes, so that the viewer can glide. */
+#include "common/base/alloc.h"
 #include "common/games/lander/soonest.h"
 #include "server/games/lander/scene.h"
 
@@ -11,7 +12,7 @@ static const Style ARROW = {.fill = "#f5a9ffd0"};
 
 static const Vec ARROW_OUTLINE[] = {{0.5, 0.012},  {0.85, 0.012},  {0.83, 0.07}, {1, 0},
                                     {0.83, -0.07}, {0.85, -0.012}, {0.5, -0.012}};
-static const Figure ARROW_FIGURE = {ARROW_OUTLINE, sizeof ARROW_OUTLINE / sizeof(Vec), 0};
+static const Figure ARROW_FIGURE = {ARROW_OUTLINE, COUNT_OF(ARROW_OUTLINE), 0};
 
 enum { PATH_POINTS = 33, SEARCH_STEPS = 96, FLIGHT_STEPS_A_POINT = 3 };
 
@@ -108,10 +109,10 @@ static void draw_braking_height(const LanderFlight *flight, Scene *scene, const 
   double bar_y = shown ? lesser(floor_y + needed, mission->ceiling) : floor_y;
   double half = shown ? 0.5 * lander_drawn_size(mission) : 0;
   Vec mark[] = {{at.x, floor_y}, {at.x, bar_y}, {at.x - half, bar_y}, {at.x + half, bar_y}};
-  for (size_t i = 0; i < sizeof mark / sizeof *mark; i++)
+  for (size_t i = 0; i < COUNT_OF(mark); i++)
     mark[i] = lander_to_scene(physics->radius, mark[i]);
   bool has_room = floor_y + needed <= at.y && (here || !ahead->hits_ground);
-  scene_line(scene, has_room ? &ROOM : &NO_ROOM, mark, sizeof mark / sizeof *mark);
+  scene_line(scene, has_room ? &ROOM : &NO_ROOM, mark, COUNT_OF(mark));
 }
 
 static void draw_soonest_arrow(const LanderFlight *flight, Scene *scene) {

@@ -3,7 +3,7 @@
 #include "common/base/alloc.h"
 #include "common/base/random.h"
 
-/* Streams of the trial's seed. Each gust takes its own, from FIRST_GUST on. */
+/* Streams of the trial's seed. Each gust takes its own, from FIRST_GUST_STREAM on. */
 enum { ROCKET_STREAM, FIRST_GUST_STREAM };
 
 static LanderPhysics vary_rocket(const LanderMap *map, uint64_t seed) {

@@ -95,10 +95,8 @@ static void draw_way_to_go(Scene *scene, const Level *level, const Attempt *atte
     return;
   }
   const Body *body = &attempt->body;
-  Spot goal = level->goal == GOAL_CATCH
-                  ? target_at(level, attempt->frame)
-                  : (Spot){within(body->x, level->exit_low.x, level->exit_high.x),
-                           within(body->y, level->exit_low.y, level->exit_high.y)};
+  Spot goal = level->goal == GOAL_CATCH ? target_at(level, attempt->frame)
+                                        : nearest_exit(level, (Spot){body->x, body->y});
   Vec way = {x_offset(level, body->x, goal.x), goal.y - body->y};
   scene_gauge(scene, SCENE_TO_GO, "tiles", vec_length(way) / TILE, 0,
               most_of(level->columns, level->rows));

@@ -2,7 +2,7 @@
 
 #include "common/base/alloc.h"
 #include "server/games/rally/map.h"
-#include "server/games/rover/describe.h"
+#include "server/games/report.h"
 #include "server/games/rover/path.h"
 
 /* From the centre of the beacon before, to this one's rim. */
@@ -16,11 +16,6 @@ static double shortest_way(const RallyMap *map, int beacon, int64_t *work) {
   return rover_path_find(&query, course->beacons[rally_beacon_before(course, beacon)], work);
 }
 
-static void warn(cJSON *warnings, char *warning) {
-  cJSON_AddItemToArray(warnings, cJSON_CreateString(warning));
-  free(warning);
-}
-
 static void describe_legs(const RallyMap *map, cJSON *report) {
   const RallyCourse *course = &map->course;
   cJSON *table = cJSON_CreateArray();
@@ -32,24 +27,23 @@ static void describe_legs(const RallyMap *map, cJSON *report) {
     Vec leg = rally_leg(course, to);
     double way = shortest_way(map, to, &work);
     rim_to_rim += way - course->beacon_radius;
-    cJSON *row = cJSON_CreateObject();
-    cJSON_AddItemToArray(table, row);
+    cJSON *row = report_add_row(table);
     cJSON_AddNumberToObject(row, "from", from);
     cJSON_AddNumberToObject(row, "to", to);
-    rover_report_tenths(row, "straight_m", vec_length(leg));
-    rover_report_tenths(row, "path_m", way + course->beacon_radius);
-    rover_report_tenths(
-        row, "then_turn_deg",
-        wrap_degrees(vec_degrees(rally_leg(course, rally_beacon_after(course, to))) -
-                     vec_degrees(leg)));
+    report_add_tenths(row, "straight_m", vec_length(leg));
+    report_add_tenths(row, "path_m", way + course->beacon_radius);
+    report_add_tenths(row, "then_turn_deg",
+                      wrap_degrees(vec_degrees(rally_leg(course, rally_beacon_after(course, to))) -
+                                   vec_degrees(leg)));
     if (isinf(way))
-      warn(warnings, alloc_format("there is no way from beacon %d to beacon %d", from, to));
+      report_add_warning(warnings,
+                         alloc_format("there is no way from beacon %d to beacon %d", from, to));
   }
   double path_ms = rover_path_time_ms(&course->vehicle, course->laps * rim_to_rim);
   if (isfinite(rim_to_rim) && path_ms > (double)course->time_limit_ms)
-    warn(warnings, alloc_string("no rover can finish within the time limit"));
-  rover_report_tenths(report, "lap_m", rally_lap_length(course));
-  rover_report_tenths(report, "path_ms", path_ms);
+    report_add_warning(warnings, alloc_string("no rover can finish within the time limit"));
+  report_add_tenths(report, "lap_m", rally_lap_length(course));
+  report_add_tenths(report, "path_ms", path_ms);
   cJSON_AddItemToObject(report, "legs", table);
   cJSON_AddItemToObject(report, "warnings", warnings);
 }
@@ -65,8 +59,7 @@ void rally_describe(const void *map, cJSON *report) {
   cJSON_AddNumberToObject(report, "beacons", course->beacon_count);
   cJSON_AddNumberToObject(report, "craters", craters);
   cJSON_AddNumberToObject(report, "boulders", course->obstacle_count - craters);
-  cJSON *vehicle = cJSON_CreateObject();
-  cJSON_AddItemToArray(cJSON_AddArrayToObject(report, "vehicle"), vehicle);
+  cJSON *vehicle = report_add_row(cJSON_AddArrayToObject(report, "vehicle"));
   for (const RoverVehicleKey *key = rover_vehicle_keys; rally_has_key(key); key++)
     cJSON_AddNumberToObject(vehicle, key->name, rover_vehicle_value(&course->vehicle, key));
   describe_legs(map, report);

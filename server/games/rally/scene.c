@@ -24,13 +24,13 @@ static const Style collision_mark = {.fill = "#e8ecf4"};
 static const Style lead_plot = {.fill = BLUE, .stroke = YELLOW};
 
 /* Shapes of one style glide as a group, so each rover has its own. */
-typedef struct Livery {
+typedef struct RoverStyles {
   Style colour, frozen_colour;
   Style bumper, hull, frozen_bumper, falling, countdown;
   Style guide, faint_guide, target, flash;
-} Livery;
+} RoverStyles;
 
-#define LIVERY(paint, shade)                                                                       \
+#define ROVER_STYLES(paint, shade)                                                                 \
   {                                                                                                \
     .colour = {.fill = (paint)}, .frozen_colour = {.fill = (paint)},                               \
     .bumper = {.fill = (shade), .stroke = (paint), .width = 2.5, .casts_shadow = true},            \
@@ -42,8 +42,9 @@ typedef struct Livery {
     .target = {.stroke = (paint), .width = 3.5, .jumps = true},                                    \
     .flash = {.stroke = paint "90", .width = 2},                                                   \
   }
-static const Livery liveries[RALLY_ROVERS] = {LIVERY(BLUE, "#0a2c4d"), LIVERY(BLUE, "#0a2c4d"),
-                                              LIVERY(YELLOW, "#3d2d00"), LIVERY(YELLOW, "#3d2d00")};
+static const RoverStyles styles_by_rover[RALLY_ROVERS] = {
+    ROVER_STYLES(BLUE, "#0a2c4d"), ROVER_STYLES(BLUE, "#0a2c4d"), ROVER_STYLES(YELLOW, "#3d2d00"),
+    ROVER_STYLES(YELLOW, "#3d2d00")};
 
 static const Vec hull_outline[] = {{0.56, 0}, {0.1, 0.2},   {-0.36, 0.4},  {-0.4, 0.3},
                                    {-0.2, 0}, {-0.4, -0.3}, {-0.36, -0.4}, {0.1, -0.2}};
@@ -107,7 +108,7 @@ static bool is_news(const RallyPlay *play, const RallyIncident *incident) {
 static void draw_next_beacon(const RallyPlay *play, int index, Scene *scene) {
   const RallyCourse *course = play->course;
   const RallyRover *rover = &play->world.rovers[index];
-  const Livery *livery = &liveries[index];
+  const RoverStyles *styles = &styles_by_rover[index];
   if (rally_has_finished(rover, course))
     return;
   Vec beacon = course->beacons[rover->next];
@@ -118,43 +119,43 @@ static void draw_next_beacon(const RallyPlay *play, int index, Scene *scene) {
   Vec towards = vec_unit(vec_sub(rover->body.position, beacon));
   Vec ends[] = {vec_along(beacon, towards, course->beacon_radius), rover->body.position};
   if (!rover->frozen_ms)
-    scene_line(scene, races ? &livery->guide : &livery->faint_guide, ends, COUNT_OF(ends));
+    scene_line(scene, races ? &styles->guide : &styles->faint_guide, ends, COUNT_OF(ends));
   if (races)
-    scene_circle(scene, &livery->target, beacon, ring);
+    scene_circle(scene, &styles->target, beacon, ring);
 }
 
 static void draw_rover(const RallyPlay *play, int index, Scene *scene) {
   const RallyRover *rover = &play->world.rovers[index];
-  const Livery *livery = &liveries[index];
+  const RoverStyles *styles = &styles_by_rover[index];
   double radius = play->course->rover_radius;
   Vec position = rover->body.position;
   bool frozen = rover->frozen_ms;
-  scene_circle(scene, frozen ? &livery->frozen_bumper : &livery->bumper, position, radius);
+  scene_circle(scene, frozen ? &styles->frozen_bumper : &styles->bumper, position, radius);
   if (frozen)
-    scene_text(scene, &livery->countdown, position, radius,
+    scene_text(scene, &styles->countdown, position, radius,
                (char[]){(char)('0' + (rover->frozen_ms + 999) / 1000), 's', 0});
   else
-    scene_figure(scene, &livery->hull, &hull_figure, position, wrap_degrees(rover->body.heading),
+    scene_figure(scene, &styles->hull, &hull_figure, position, wrap_degrees(rover->body.heading),
                  1.6 * radius);
-  scene_body(scene, frozen ? &livery->frozen_colour : &livery->colour, index / RALLY_TEAM_SIZE,
+  scene_body(scene, frozen ? &styles->frozen_colour : &styles->colour, index / RALLY_TEAM_SIZE,
              position, radius, is_racer(&play->world, index));
 }
 
 static void draw_incidents(const RallyPlay *play, int index, Scene *scene) {
   const RallyCourse *course = play->course;
-  const Livery *livery = &liveries[index];
+  const RoverStyles *styles = &styles_by_rover[index];
   const RallyIncident *pass = &play->incidents.passes[index];
   const RallyIncident *fall = &play->incidents.falls[index];
   const RallyIncident *collision = &play->incidents.collisions[index];
   double age = age_of(play, pass, FLASH_MS);
   if (age < 1)
-    scene_circle(scene, &livery->flash,
+    scene_circle(scene, &styles->flash,
                  course->beacons[rally_beacon_before(course, play->world.rovers[index].next)],
                  course->beacon_radius * (1 + age));
   age = age_of(play, fall, FALL_MS);
   if (age < 1) {
     scene_circle(scene, &dust, fall->position, course->rover_radius * (1 + 2 * sqrt(age)));
-    scene_figure(scene, &livery->falling, &hull_figure, fall->position, 500 * age,
+    scene_figure(scene, &styles->falling, &hull_figure, fall->position, 500 * age,
                  2 * course->rover_radius * (1 - age));
   }
   age = age_of(play, collision, BURST_MS);
@@ -164,7 +165,7 @@ static void draw_incidents(const RallyPlay *play, int index, Scene *scene) {
   if (is_news(play, collision))
     scene_mark(scene, &collision_mark, SCENE_NO_SEAT, "collision");
   if (is_news(play, fall))
-    scene_mark(scene, &livery->colour, index / RALLY_TEAM_SIZE, "fall");
+    scene_mark(scene, &styles->colour, index / RALLY_TEAM_SIZE, "fall");
 }
 
 static void widen(Vec *low, Vec *high, Vec point) {
@@ -190,7 +191,7 @@ static void draw_standing(const RallyPlay *play, int team, Scene *scene) {
   static const char *const speed_names[] = {"blue racer's speed", "yellow racer's speed"};
   const RallyCourse *course = play->course;
   const RallyRover *leader = rally_leader(&play->world, course, team);
-  const Style *colour = &liveries[team * RALLY_TEAM_SIZE].colour;
+  const Style *colour = &styles_by_rover[team * RALLY_TEAM_SIZE].colour;
   char words[48] = "finished";
   if (!rally_has_finished(leader, course))
     snprintf(words, sizeof words, "lap %d of %d", leader->passed / course->beacon_count + 1,

@@ -1,18 +1,12 @@
 #include "server/games/rover/describe.h"
 
+#include "common/base/alloc.h"
 #include "common/games/rover/score.h"
+#include "server/games/report.h"
 #include "server/games/rover/path.h"
 
-void rover_report_tenths(cJSON *object, const char *key, double value) {
-  if (isfinite(value))
-    cJSON_AddNumberToObject(object, key, round(value * 10) / 10);
-  else
-    cJSON_AddStringToObject(object, key, isnan(value) ? "unknown" : "none");
-}
-
 static void describe_vehicle(cJSON *table, const char *name, const RoverVehicle *vehicle) {
-  cJSON *row = cJSON_CreateObject();
-  cJSON_AddItemToArray(table, row);
+  cJSON *row = report_add_row(table);
   cJSON_AddStringToObject(row, "vehicle", name);
   for (const RoverVehicleKey *key = rover_vehicle_keys; key->name; key++)
     cJSON_AddNumberToObject(row, key->name, rover_vehicle_value(vehicle, key));
@@ -38,29 +32,23 @@ static void describe_runs(const RoverMap *map, cJSON *report) {
   cJSON *warnings = cJSON_CreateArray();
   int64_t work = ROVER_PATH_WORK;
   RoverBestRuns best = {0};
-  Text warning = {0};
   for (size_t i = 0; i < map->run_count; i++) {
     const RoverRun *run = &map->runs[i];
     double length = rover_path_length(map, run->start, 0, &work);
     double time_ms = rover_path_time_ms(&map->rover, length);
     rover_best_runs_add(&best, time_ms);
-    cJSON *row = cJSON_CreateObject();
-    cJSON_AddItemToArray(table, row);
+    cJSON *row = report_add_row(table);
     cJSON_AddNumberToObject(row, "run", (double)i + 1);
-    rover_report_tenths(row, "x", run->start.x);
-    rover_report_tenths(row, "y", run->start.y);
+    report_add_tenths(row, "x", run->start.x);
+    report_add_tenths(row, "y", run->start.y);
     cJSON_AddNumberToObject(row, "martians", (double)run->enemy_count);
-    rover_report_tenths(row, "path_m", length);
-    rover_report_tenths(row, "path_ms", time_ms);
+    report_add_tenths(row, "path_m", length);
+    report_add_tenths(row, "path_ms", time_ms);
     const char *flaw = find_flaw(map, run->start, length, time_ms);
-    if (flaw) {
-      text_truncate(&warning, 0);
-      text_format(&warning, "run %zu %s", i + 1, flaw);
-      cJSON_AddItemToArray(warnings, cJSON_CreateString(warning.data));
-    }
+    if (flaw)
+      report_add_warning(warnings, alloc_format("run %zu %s", i + 1, flaw));
   }
-  text_free(&warning);
-  rover_report_tenths(report, "path_score", rover_best_runs_total(&best));
+  report_add_tenths(report, "path_score", rover_best_runs_total(&best));
   cJSON_AddItemToObject(report, "starts", table);
   cJSON_AddItemToObject(report, "warnings", warnings);
 }

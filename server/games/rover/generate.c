@@ -53,140 +53,31 @@ static const VehicleRange nimble_martians = {{30, 5, 6, 0, 30, 100, 300, 60, 30}
 
 typedef struct Recipe {
   int least_size, most_size;
-  void (*lay_walls)(RoverDraft *draft); /* optional */
-  void (*fill)(RoverDraft *draft, const RoverScatter *scatter);
-  RoverScatter scatter;
   int vehicle;
   int least_martians, most_martians;
-  const VehicleRange *martian;
   /* The time limit allows for `detour` times the longest way, at no more than `pace` m/s. */
   double pace, detour;
+  RoverScatter scatter;
+  /* The rest is optional. */
+  void (*lay_walls)(RoverDraft *draft);
+  void (*fill)(RoverDraft *draft, const RoverScatter *scatter); /* in place of rover_scatter() */
+  const VehicleRange *martian;                                  /* in place of the usual ones */
 } Recipe;
 
 /* In the order of rover_styles, which is part of each map's seed: new styles go last. */
 static const Recipe recipes[] = {
-    {300,
-     600,
-     NULL,
-     rover_scatter,
-     {1400, 0.3, 1.5, 14, 3, 6},
-     ANY,
-     2,
-     6,
-     &usual_martians,
-     25,
-     1.6},
-    {200, 300, NULL, rover_scatter, {14, 1, 3, 15, 1, 2}, ANY, 0, 0, &usual_martians, 8, 1.8},
-    {220,
-     320,
-     NULL,
-     rover_scatter,
-     {70, 0.03, 0.6, 3, 1.5, 3},
-     ANY,
-     0,
-     3,
-     &usual_martians,
-     10,
-     1.8},
-    {300,
-     420,
-     rover_lay_spiral,
-     rover_scatter,
-     {2500, 0.3, 1, 4, 5, 8},
-     ANY,
-     0,
-     3,
-     &usual_martians,
-     14,
-     2.5},
-    {220,
-     320,
-     rover_lay_maze,
-     rover_scatter,
-     {6000, 0.3, 0.8, 2, 8, 10},
-     ANY,
-     0,
-     0,
-     &usual_martians,
-     10,
-     4},
-    {280,
-     400,
-     rover_lay_dead_ends,
-     rover_scatter,
-     {2500, 0.3, 1, 5, 8, 10},
-     ANY,
-     0,
-     3,
-     &usual_martians,
-     12,
-     3},
-    {350,
-     500,
-     NULL,
-     rover_scatter,
-     {2500, 0.3, 1.5, 8, 4, 8},
-     ANY,
-     25,
-     45,
-     &fast_martians,
-     20,
-     1.8},
-    {200,
-     300,
-     NULL,
-     rover_fill_squares,
-     {0, 1, 3, 8, 1, 1.5},
-     STANDARD,
-     0,
-     0,
-     &usual_martians,
-     5,
-     2},
-    {200,
-     300,
-     NULL,
-     rover_fill_hexagons,
-     {0, 1, 3, 8, 1, 1.5},
-     STANDARD,
-     0,
-     0,
-     &usual_martians,
-     5,
-     2},
-    {280,
-     400,
-     rover_lay_rings,
-     rover_scatter,
-     {6000, 0.3, 1, 4, 8, 10},
-     SHORT_SIGHTED,
-     0,
-     0,
-     &usual_martians,
-     10,
-     4},
-    {280,
-     400,
-     rover_lay_rings,
-     rover_scatter,
-     {6000, 0.3, 1, 4, 8, 10},
-     SLOW_TURNING,
-     0,
-     0,
-     &usual_martians,
-     10,
-     4},
-    {350,
-     500,
-     NULL,
-     rover_scatter,
-     {2500, 0.3, 1.5, 8, 4, 8},
-     STANDARD,
-     45,
-     45,
-     &nimble_martians,
-     15,
-     2},
+    {300, 600, ANY, 2, 6, 25, 1.6, .scatter = {1400, 0.3, 1.5, 14, 3, 6}},
+    {200, 300, ANY, 0, 0, 8, 1.8, .scatter = {14, 1, 3, 15, 1, 2}},
+    {220, 320, ANY, 0, 3, 10, 1.8, .scatter = {70, 0.03, 0.6, 3, 1.5, 3}},
+    {300, 420, ANY, 0, 3, 14, 2.5, {2500, 0.3, 1, 4, 5, 8}, .lay_walls = rover_lay_spiral},
+    {220, 320, ANY, 0, 0, 10, 4, {6000, 0.3, 0.8, 2, 8, 10}, .lay_walls = rover_lay_maze},
+    {280, 400, ANY, 0, 3, 12, 3, {2500, 0.3, 1, 5, 8, 10}, .lay_walls = rover_lay_dead_ends},
+    {350, 500, ANY, 25, 45, 20, 1.8, {2500, 0.3, 1.5, 8, 4, 8}, .martian = &fast_martians},
+    {200, 300, STANDARD, 0, 0, 5, 2, {0, 1, 3, 8, 1, 1.5}, .fill = rover_fill_squares},
+    {200, 300, STANDARD, 0, 0, 5, 2, {0, 1, 3, 8, 1, 1.5}, .fill = rover_fill_hexagons},
+    {280, 400, SHORT_SIGHTED, 0, 0, 10, 4, {6000, 0.3, 1, 4, 8, 10}, .lay_walls = rover_lay_rings},
+    {280, 400, SLOW_TURNING, 0, 0, 10, 4, {6000, 0.3, 1, 4, 8, 10}, .lay_walls = rover_lay_rings},
+    {350, 500, STANDARD, 45, 45, 15, 2, {2500, 0.3, 1.5, 8, 4, 8}, .martian = &nimble_martians},
 };
 
 typedef struct Order {
@@ -264,7 +155,7 @@ static bool attempt(const Order *order, Random *random, RoverMap *map) {
   const Recipe *recipe = order->recipe;
   map->size = order->size;
   map->rover = choose_vehicle(random, &vehicles[order->vehicle]);
-  map->martian = choose_vehicle(random, recipe->martian);
+  map->martian = choose_vehicle(random, recipe->martian ? recipe->martian : &usual_martians);
   map->run_count = (size_t)order->runs;
   map->runs = NEW(RoverRun, map->run_count);
   rover_terrain_add(&map->terrain, ROVER_HOME, (Vec){0, 0}, ROVER_HOME_RADIUS);
@@ -275,7 +166,7 @@ static bool attempt(const Order *order, Random *random, RoverMap *map) {
   for (size_t i = 0; i < map->run_count; i++)
     if (!place_start(&draft, &map->runs[i]))
       return false;
-  recipe->fill(&draft, &recipe->scatter);
+  (recipe->fill ? recipe->fill : rover_scatter)(&draft, &recipe->scatter);
   for (size_t i = 0; i < map->run_count; i++)
     if (!place_martians(&draft, order->martians, &map->runs[i]))
       return false;

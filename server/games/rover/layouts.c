@@ -90,44 +90,44 @@ void rover_fill_hexagons(RoverDraft *draft, const RoverScatter *scatter) {
 }
 
 /* What a wall is made of: overlapping discs of about one size. */
-typedef struct Masonry {
+typedef struct Material {
   RoverObjectKind kind;
   double radius;
-} Masonry;
+} Material;
 
-static Masonry choose_masonry(const RoverDraft *draft) {
+static Material choose_material(const RoverDraft *draft) {
   RoverObjectKind kind = between(draft, 0, 1) < 0.5 ? ROVER_CRATER : ROVER_BOULDER;
-  return (Masonry){kind, between(draft, 2.2, 3.4)};
+  return (Material){kind, between(draft, 2.2, 3.4)};
 }
 
-static double spacing(Masonry masonry) {
-  return 1.5 * masonry.radius;
+static double spacing(Material material) {
+  return 1.5 * material.radius;
 }
 
-static void lay_stone(RoverDraft *draft, Masonry masonry, Vec centre) {
-  if (touches_map(draft->map, centre, masonry.radius))
-    add(draft, masonry.kind, centre, masonry.radius * between(draft, 0.9, 1.15));
+static void lay_stone(RoverDraft *draft, Material material, Vec centre) {
+  if (touches_map(draft->map, centre, material.radius))
+    add(draft, material.kind, centre, material.radius * between(draft, 0.9, 1.15));
 }
 
-static void lay_line(RoverDraft *draft, Masonry masonry, Vec from, Vec to) {
-  int gaps = (int)(vec_distance(from, to) / spacing(masonry)) + 1;
+static void lay_line(RoverDraft *draft, Material material, Vec from, Vec to) {
+  int gaps = (int)(vec_distance(from, to) / spacing(material)) + 1;
   for (int i = 0; i <= gaps; i++)
-    lay_stone(draft, masonry, vec_along(from, vec_sub(to, from), (double)i / gaps));
+    lay_stone(draft, material, vec_along(from, vec_sub(to, from), (double)i / gaps));
 }
 
 /* A circle of that radius, but for an opening of `width` metres towards `facing`. */
-static void lay_ring(RoverDraft *draft, Masonry masonry, Vec centre, double radius, double facing,
+static void lay_ring(RoverDraft *draft, Material material, Vec centre, double radius, double facing,
                      double width) {
-  double opening = to_degrees((width + 2 * masonry.radius) / radius);
-  int gaps = (int)(to_radians(360 - opening) * radius / spacing(masonry)) + 1;
+  double opening = to_degrees((width + 2 * material.radius) / radius);
+  int gaps = (int)(to_radians(360 - opening) * radius / spacing(material)) + 1;
   for (int i = 0; i <= gaps; i++) {
     double angle = facing + opening / 2 + (360 - opening) * i / gaps;
-    lay_stone(draft, masonry, vec_along(centre, vec_from_degrees(angle), radius));
+    lay_stone(draft, material, vec_along(centre, vec_from_degrees(angle), radius));
   }
 }
 
 void rover_lay_spiral(RoverDraft *draft) {
-  Masonry masonry = choose_masonry(draft);
+  Material material = choose_material(draft);
   double least = between(draft, 16, 24);
   double most = 0.36 * draft->map->size;
   double pitch = (most - least) / between(draft, 1.4, 2.1);
@@ -135,8 +135,8 @@ void rover_lay_spiral(RoverDraft *draft) {
   double angle = between(draft, 0, 360);
   double radius = least;
   while (radius < most) {
-    lay_stone(draft, masonry, vec_scale(vec_from_degrees(angle), radius));
-    double step = to_degrees(spacing(masonry) / radius);
+    lay_stone(draft, material, vec_scale(vec_from_degrees(angle), radius));
+    double step = to_degrees(spacing(material) / radius);
     angle += sense * step;
     radius += pitch * step / 360;
   }
@@ -153,7 +153,7 @@ static int region_of(const int *parents, int cell) {
  * too, so that there is a choice of ways. */
 void rover_lay_maze(RoverDraft *draft) {
   const double loop_share = 0.07;
-  Masonry masonry = choose_masonry(draft);
+  Material material = choose_material(draft);
   int side = (int)(draft->map->size / between(draft, 34, 48)) | 1; /* odd: home is mid-cell */
   double width = draft->map->size / side;
   int cells = side * side;
@@ -178,7 +178,7 @@ void rover_lay_maze(RoverDraft *draft) {
     if (region != other || between(draft, 0, 1) < loop_share)
       continue;
     Vec corner = vec_scale((Vec){column + 1 - side / 2.0, row + 1 - side / 2.0}, width);
-    lay_line(draft, masonry, corner, vec_add(corner, east ? (Vec){0, -width} : (Vec){-width, 0}));
+    lay_line(draft, material, corner, vec_add(corner, east ? (Vec){0, -width} : (Vec){-width, 0}));
   }
   free(parents);
   free(walls);
@@ -186,33 +186,33 @@ void rover_lay_maze(RoverDraft *draft) {
 
 /* A wall right across the map, with one opening. */
 static void lay_barrier(RoverDraft *draft, Vec outward, double distance) {
-  Masonry masonry = choose_masonry(draft);
+  Material material = choose_material(draft);
   Vec along = {-outward.y, outward.x};
   Vec gate = vec_along(vec_scale(outward, distance), along,
                        between(draft, -0.25, 0.25) * draft->map->size);
-  double half_gate = between(draft, 4, 8) + masonry.radius;
+  double half_gate = between(draft, 4, 8) + material.radius;
   for (int side = -1; side <= 1; side += 2)
-    lay_line(draft, masonry, vec_along(gate, along, side * half_gate),
+    lay_line(draft, material, vec_along(gate, along, side * half_gate),
              vec_along(gate, along, side * draft->map->size));
 }
 
 /* Cups that open away from home, to catch whoever drives straight at it. */
 static void lay_cups(RoverDraft *draft, double distance) {
-  Masonry masonry = choose_masonry(draft);
+  Material material = choose_material(draft);
   int count = random_between(draft->random, 3, 5);
   double first = between(draft, 0, 360);
   for (int i = 0; i < count; i++) {
     double facing = first + 360.0 * i / count + between(draft, -8, 8);
     double radius = distance * between(draft, 0.22, 0.34);
-    lay_ring(draft, masonry, vec_scale(vec_from_degrees(facing), distance), radius, facing,
+    lay_ring(draft, material, vec_scale(vec_from_degrees(facing), distance), radius, facing,
              2 * radius);
   }
 }
 
 static void lay_enclosure(RoverDraft *draft, double radius) {
-  Masonry masonry = choose_masonry(draft);
+  Material material = choose_material(draft);
   double facing = between(draft, 0, 360);
-  lay_ring(draft, masonry, (Vec){0, 0}, radius, facing, between(draft, 8, 16));
+  lay_ring(draft, material, (Vec){0, 0}, radius, facing, between(draft, 8, 16));
 }
 
 void rover_lay_dead_ends(RoverDraft *draft) {

@@ -54,15 +54,15 @@ static Goal guard(const RoverWorld *world, const RoverMap *map, const RoverBody 
   return (Goal){offset, sqrt(map->martian.brake * way_left)};
 }
 
-static Goal choose_goal(RoverWorld *world, const RoverMap *map, const RoverEnemy *nature,
+static Goal choose_goal(RoverWorld *world, const RoverMap *map, const RoverEnemy *enemy,
                         const RoverBody *body, double *wander) {
   Vec offset = vec_sub(world->rover.position, body->position);
-  bool senses_rover = vec_dot(offset, offset) < nature->view * nature->view;
-  if (nature->ai == AI_GUARD)
+  bool senses_rover = vec_dot(offset, offset) < enemy->view * enemy->view;
+  if (enemy->ai == AI_GUARD)
     return guard(world, map, body, senses_rover);
-  if (nature->ai == AI_WANDER || !senses_rover)
+  if (enemy->ai == AI_WANDER || !senses_rover)
     return roam(world, map, body, wander);
-  return nature->ai == AI_PURSUE ? intercept(world, map, body) : (Goal){offset, INFINITY};
+  return enemy->ai == AI_PURSUE ? intercept(world, map, body) : (Goal){offset, INFINITY};
 }
 
 /* The ray starts a berth ahead, so that an obstacle close behind does not block every way. */
@@ -104,10 +104,10 @@ static double cornering_speed(const RoverVehicle *vehicle, double angle, double 
   return vehicle->hard_turn * distance / (2 * fabs(angle) + 1);
 }
 
-RoverControls martian_ai_think(RoverWorld *world, const RoverMap *map, const RoverEnemy *nature,
+RoverControls martian_ai_think(RoverWorld *world, const RoverMap *map, const RoverEnemy *enemy,
                                const RoverBody *body, double *wander) {
   const RoverVehicle *vehicle = &map->martian;
-  Goal goal = choose_goal(world, map, nature, body, wander);
+  Goal goal = choose_goal(world, map, enemy, body, wander);
   double distance = vec_length(goal.offset);
   Vec way = vec_unit(goal.offset);
   double quarter_turn_s = lesser(90 / vehicle->hard_turn, 4);

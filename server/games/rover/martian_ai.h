@@ -6,5 +6,5 @@
 
 enum { MARTIAN_AI_THINK_MS = 100 };
 
-RoverControls martian_ai_think(RoverWorld *world, const RoverMap *map, const RoverEnemy *nature,
+RoverControls martian_ai_think(RoverWorld *world, const RoverMap *map, const RoverEnemy *enemy,
                                const RoverBody *body, double *wander);

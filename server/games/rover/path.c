@@ -146,7 +146,7 @@ static void try_line(Search *search, const Arrival *from, uint32_t disc, Vec cen
 static void expand(Search *search, Arrival from) {
   from.least_cosine = trig_cos(lesser(from.free_turn, M_PI)) - GRAZE;
   try_line(search, &from, NONE, search->query->goal, 0);
-  for (size_t i = 0; i<search->candidate_count && * search->work> 0; i++) {
+  for (size_t i = 0; 0 < *search->work && i < search->candidate_count; i++) {
     const RoverDisc *disc = &search->query->terrain->discs[search->candidates[i]];
     double reach = rover_disc_reach(disc, &search->margins);
     try_line(search, &from, disc->index, disc->centre, reach);

@@ -12,8 +12,8 @@ typedef struct RoverPathQuery {
   double berth;  /* more room to keep than it needs */
 } RoverPathQuery;
 
-/* In metres. INFINITY if there is no way, and NAN
- * if the search gave up. `work` is the effort that it may still spend, and is counted down. */
+/* In metres. INFINITY if there is no way, and NAN if the search gave up. `work` is the effort that
+ * it may still spend, and is counted down. */
 double rover_path_find(const RoverPathQuery *query, Vec start, int64_t *work);
 /* The same for the way home. */
 double rover_path_length(const RoverMap *map, Vec start, double berth, int64_t *work);

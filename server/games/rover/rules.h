@@ -27,7 +27,7 @@ typedef struct RoverRules {
   RoverContact (*rover_contact)(const RoverWorld *world, const RoverMap *map, Vec from);
   RoverContact (*martian_contact)(const RoverMap *map, Vec from, Vec to);
   /* Chooses a Martian's controls, and may change its `wander`. */
-  RoverControls (*think)(RoverWorld *world, const RoverMap *map, const RoverEnemy *nature,
+  RoverControls (*think)(RoverWorld *world, const RoverMap *map, const RoverEnemy *enemy,
                          const RoverBody *body, double *wander);
   int think_ms;
 } RoverRules;

@@ -206,7 +206,7 @@ static Urge avoid(const RoverMap *map, const RoverBody *body, Urge urge) {
   return blend(urge, 1 - weight, urge_towards(&map->martian, body->speed, angle, distance), weight);
 }
 
-static RoverControls think(RoverWorld *world, const RoverMap *map, const RoverEnemy *nature,
+static RoverControls think(RoverWorld *world, const RoverMap *map, const RoverEnemy *enemy,
                            const RoverBody *body, double *wander) {
   const double least_angle = 0.1;
   const double least_vote = 0.01;
@@ -216,7 +216,7 @@ static RoverControls think(RoverWorld *world, const RoverMap *map, const RoverEn
 
   Vec offset = vec_sub(world->rover.position, body->position);
   double distance = vec_length(offset);
-  double weight = greater(nature->view - distance, 0);
+  double weight = greater(enemy->view - distance, 0);
   double angle = weight > 0 ? wrap_degrees(vec_degrees(offset) - body->heading) : 0;
   Urge chase = urge_towards(vehicle, body->speed, angle, distance);
   double share = 1 / greater(weight + ROAM_WEIGHT, 1);

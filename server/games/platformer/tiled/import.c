@@ -192,9 +192,7 @@ static void apply_property(void *context, const char *name, const char *value, b
     return;
   }
   JsonDocument *document = json_adopt(cJSON_CreateObject());
-  cJSON *parsed = cJSON_ParseWithOpts(value, NULL, true);
-  cJSON_AddItemToObject(json_root(document).item, name,
-                        parsed ? parsed : cJSON_CreateString(value));
+  cJSON_AddItemToObject(json_root(document).item, name, map_setting_value(value));
   Draft changed = *properties->draft;
   platformer_read_settings(json_root(document), &changed);
   Error error;

@@ -12,13 +12,13 @@ static const char *const columns[] = {"result", "time_ms", "x",    "y",    "vx",
 static const char *const constants[] = {"push",     "fuel_share", "fuel_flow", "turn_rate",
                                         "turn_lag", "power_rate", "drag",      "wind"};
 
-static void prepare(Site *site) {
-  const LanderMap *map = site->map;
+static void prepare(PreparedMap *prepared) {
+  const LanderMap *map = prepared->map;
   Text told = {0};
   lander_put_mission(&told, &map->mission);
-  site->tables = NEW(LanderChart, 1);
-  site->state_size = sizeof(Flight);
-  lander_chart_read(site->tables, text_span(&told), &(Error){0});
+  prepared->tables = NEW(LanderChart, 1);
+  prepared->state_size = sizeof(Flight);
+  lander_chart_read(prepared->tables, text_span(&told), &(Error){0});
   text_free(&told);
 }
 
@@ -27,35 +27,37 @@ static void release(void *tables) {
   free(tables);
 }
 
-static void reset(const Site *site, void *state, uint64_t seed, int run) {
+static void reset(const PreparedMap *prepared, void *state, uint64_t seed, int run) {
   (void)run;
   Flight *flight = state;
-  lander_world_reset(&flight->world, site->map, seed);
+  lander_world_reset(&flight->world, prepared->map, seed);
   flight->velocity_before = flight->world.state.velocity;
 }
 
-static bool step(const Site *site, void *state, const double *actions, SyrtisStatus *status) {
-  const LanderChart *chart = site->tables;
+static bool step(const PreparedMap *prepared, void *state, const double *actions,
+                 SyrtisStatus *status) {
+  const LanderChart *chart = prepared->tables;
   Flight *flight = state;
   LanderWorld *world = &flight->world;
   flight->velocity_before = world->state.velocity;
-  bool flies = lander_world_step(world, site->map, lander_controls_for(&chart->mission, actions));
+  bool flies =
+      lander_world_step(world, prepared->map, lander_controls_for(&chart->mission, actions));
   status->time_ms = world->time_ms;
   if (flies)
     return true;
   status->outcome = (int32_t)world->outcome;
-  status->scores[0] = lander_world_score(world, site->map);
+  status->scores[0] = lander_world_score(world, prepared->map);
   status->success = world->outcome == LANDER_LANDED;
   status->truncated = world->outcome == LANDER_TIMEOUT;
   return false;
 }
 
 /* It rises as the rocket nears a pad, slows and turns upright, so a near miss beats a wild one. */
-static double value(const Site *site, const void *state) {
-  const LanderMap *map = site->map;
+static double value(const PreparedMap *prepared, const void *state) {
+  const LanderMap *map = prepared->map;
   const LanderWorld *world = &((const Flight *)state)->world;
   const LanderPad *pad;
-  Vec way = lander_chart_to_pad(site->tables, world->state.position, &pad);
+  Vec way = lander_chart_to_pad(prepared->tables, world->state.position, &pad);
   way.x = greater(fabs(way.x) - (pad->right - pad->left) / 4, 0);
   double worth = -0.15 * sqrt(vec_length(way)) - 0.5 * sqrt(vec_length(world->state.velocity)) -
                  fabs(world->state.controls.tilt) * (1.0 / 90);
@@ -74,11 +76,11 @@ static void round_vec(Vec *value) {
   *value = (Vec){round(value->x), round(value->y)};
 }
 
-static void observe(const Site *site, const void *state, int seat, void *scratch,
+static void observe(const PreparedMap *prepared, const void *state, int seat, void *scratch,
                     float *observation) {
   (void)seat;
   (void)scratch;
-  const LanderChart *chart = site->tables;
+  const LanderChart *chart = prepared->tables;
   const Flight *flight = state;
   LanderState seen = flight->world.state;
   Vec before = flight->velocity_before;

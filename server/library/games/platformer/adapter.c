@@ -11,10 +11,10 @@ static const char *const columns[] = {"result", "time_ms", "x",     "y",       "
 static const char *const constants[] = {"speed", "sprint_speed",  "acceleration", "gravity",
                                         "jump",  "variable_jump", "double_jump"};
 
-static void prepare(Site *site) {
-  site->tables = NEW(PlatformerChart, 1);
-  site->state_size = sizeof(PlatformerWorld);
-  platformer_chart_make(site->tables, &((const PlatformerMap *)site->map)->level);
+static void prepare(PreparedMap *prepared) {
+  prepared->tables = NEW(PlatformerChart, 1);
+  prepared->state_size = sizeof(PlatformerWorld);
+  platformer_chart_make(prepared->tables, &((const PlatformerMap *)prepared->map)->level);
 }
 
 static void release(void *tables) {
@@ -22,14 +22,15 @@ static void release(void *tables) {
   free(tables);
 }
 
-static void reset(const Site *site, void *state, uint64_t seed, int run) {
+static void reset(const PreparedMap *prepared, void *state, uint64_t seed, int run) {
   (void)seed;
   (void)run;
-  platformer_world_reset(state, site->map);
+  platformer_world_reset(state, prepared->map);
 }
 
-static bool step(const Site *site, void *state, const double *actions, SyrtisStatus *status) {
-  const PlatformerMap *map = site->map;
+static bool step(const PreparedMap *prepared, void *state, const double *actions,
+                 SyrtisStatus *status) {
+  const PlatformerMap *map = prepared->map;
   const Attempt *attempt = &((PlatformerWorld *)state)->attempt;
   bool goes_on = platformer_world_step(state, map, platformer_keys_for(actions));
   status->time_ms = (int64_t)attempt->frame * FRAME_MS;
@@ -46,36 +47,37 @@ static bool step(const Site *site, void *state, const double *actions, SyrtisSta
 
 /* The way to the next coin never costs more than the last one earned, and dying costs more than
  * all the time. */
-static double value(const Site *site, const void *state) {
-  const Level *level = &((const PlatformerMap *)site->map)->level;
+static double value(const PreparedMap *prepared, const void *state) {
+  const Level *level = &((const PlatformerMap *)prepared->map)->level;
   const Attempt *attempt = &((const PlatformerWorld *)state)->attempt;
   Spot target = level->goal == GOAL_CATCH ? target_at(level, attempt->frame) : (Spot){0};
-  double tiles = platformer_errand(site->tables, &attempt->body, &attempt->purse, target).tiles;
+  double tiles =
+      platformer_objective(prepared->tables, &attempt->body, &attempt->purse, target).tiles;
   if (level->goal == GOAL_COLLECT)
     tiles = COIN_WORTH_TILES * (tiles / (tiles + COIN_WORTH_TILES) - attempt->purse.count);
   double spent = attempt->fate == FATE_ALIVE ? (double)attempt->frame / level->frame_limit : 2;
   return 3 * attempt->won - spent - 0.1 * tiles;
 }
 
-static void observe(const Site *site, const void *state, int seat, void *scratch,
+static void observe(const PreparedMap *prepared, const void *state, int seat, void *scratch,
                     float *observation) {
   (void)seat;
   (void)scratch;
-  const PlatformerMap *map = site->map;
+  const PlatformerMap *map = prepared->map;
   Sighting sighting;
   Spot before[LEVEL_PART_LIMIT];
   platformer_world_observe(state, map, &sighting);
   for (int i = 0; i < sighting.part_count; i++)
     before[i] = part_at(&map->level.parts[i], most_of(sighting.frame - 1, 0));
-  platformer_sense(site->tables, &sighting, before,
+  platformer_sense(prepared->tables, &sighting, before,
                    &((const PlatformerWorld *)state)->attempt.purse, observation);
 }
 
-static void prefetch_map(const Site *site, const void *state) {
-  const Level *level = &((const PlatformerMap *)site->map)->level;
+static void prefetch_map(const PreparedMap *prepared, const void *state) {
+  const Level *level = &((const PlatformerMap *)prepared->map)->level;
   prefetch(&level->part_count, CACHE_LINE);
   prefetch(&level->coin_count, CACHE_LINE);
-  platformer_chart_prefetch(site->tables, &((const PlatformerWorld *)state)->attempt.body);
+  platformer_chart_prefetch(prepared->tables, &((const PlatformerWorld *)state)->attempt.body);
 }
 
 const Adapter platformer_adapter = {

@@ -89,13 +89,13 @@ static Vec as_vec(Spot spot) {
   return (Vec){spot.x, spot.y};
 }
 
-static PlatformerErrand straight_to(const Level *level, const Body *body, Spot spot) {
+static PlatformerObjective straight_to(const Level *level, const Body *body, Spot spot) {
   Spot offset = offset_to(level, body, spot);
-  return (PlatformerErrand){offset, vec_length(as_vec(offset)) / TILE};
+  return (PlatformerObjective){offset, vec_length(as_vec(offset)) / TILE};
 }
 
-PlatformerErrand platformer_errand(const PlatformerChart *chart, const Body *body,
-                                   const Purse *purse, Spot target) {
+PlatformerObjective platformer_objective(const PlatformerChart *chart, const Body *body,
+                                         const Purse *purse, Spot target) {
   const Level *level = chart->level;
   if (level->goal == GOAL_CATCH)
     return straight_to(level, body, target);
@@ -107,14 +107,13 @@ PlatformerErrand platformer_errand(const PlatformerChart *chart, const Body *bod
   }
   if (coin.count)
     return straight_to(level, body, level->coins[coin.indices[0]]);
-  Spot exit = {within(body->x, level->exit_low.x, level->exit_high.x),
-               within(body->y, level->exit_low.y, level->exit_high.y)};
-  PlatformerErrand errand = straight_to(level, body, exit);
+  Spot exit = nearest_exit(level, (Spot){body->x, body->y});
+  PlatformerObjective objective = straight_to(level, body, exit);
   Spot tile = middle_tile(level, body);
   int way = chart->exit_way[tile_index(level, tile.x, tile.y)];
   if (way != UNREACHED)
-    errand.tiles = way;
-  return errand;
+    objective.tiles = way;
+  return objective;
 }
 
 static void put_parts(float **out, const Level *level, const Sighting *sighting,
@@ -140,10 +139,10 @@ void platformer_sense(const PlatformerChart *chart, const Sighting *sighting,
   const Level *level = chart->level;
   const Body *body = &sighting->body;
   float **out = &observation;
-  PlatformerErrand errand = platformer_errand(chart, body, purse, sighting->target);
+  PlatformerObjective objective = platformer_objective(chart, body, purse, sighting->target);
   Spot tile = middle_tile(level, body);
-  put_vec(out, as_vec(errand.offset), PER_FAR / 4);
-  put(out, errand.tiles * (TILE * PER_FAR / 4));
+  put_vec(out, as_vec(objective.offset), PER_FAR / 4);
+  put(out, objective.tiles * (TILE * PER_FAR / 4));
   put_vec(out, (Vec){body->vx, body->vy}, PER_FAST);
   put_vec(out, as_vec((Spot){x_offset(level, tile.x * TILE, body->x), body->y - tile.y * TILE}),
           1.0 / TILE);

@@ -23,13 +23,13 @@ void platformer_chart_free(PlatformerChart *chart);
 void platformer_chart_prefetch(const PlatformerChart *chart, const Body *body);
 
 /* The way to what comes next: the target, the nearest coin that must be taken, or the exit. */
-typedef struct PlatformerErrand {
+typedef struct PlatformerObjective {
   Spot offset;
   double tiles; /* round the walls to an exit, and straight to the others */
-} PlatformerErrand;
+} PlatformerObjective;
 
-PlatformerErrand platformer_errand(const PlatformerChart *chart, const Body *body,
-                                   const Purse *purse, Spot target);
+PlatformerObjective platformer_objective(const PlatformerChart *chart, const Body *body,
+                                         const Purse *purse, Spot target);
 
 /* From a `T`, where the parts were in the one before it, and the coins taken so far. */
 void platformer_sense(const PlatformerChart *chart, const Sighting *sighting,

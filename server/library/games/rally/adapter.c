@@ -10,27 +10,28 @@ static const char *const columns[] = {"result",         "time_ms",        "lead"
                                       ROVER_COLUMNS(0), ROVER_COLUMNS(1), ROVER_COLUMNS(2),
                                       ROVER_COLUMNS(3)};
 
-static const RallyCourse *course_of(const Site *site) {
-  return &((const RallyMap *)site->map)->course;
+static const RallyCourse *course_of(const PreparedMap *prepared) {
+  return &((const RallyMap *)prepared->map)->course;
 }
 
 /* The tables are `I`, as a bot reads it. */
-static void prepare(Site *site) {
+static void prepare(PreparedMap *prepared) {
   Text told = {0};
-  rally_put_init(&told, course_of(site));
-  site->tables = NEW(RallyMessage, 1);
-  site->state_size = sizeof(RallyWorld);
-  rally_message_parse(site->tables, text_span(&told), &(Error){0});
+  rally_put_init(&told, course_of(prepared));
+  prepared->tables = NEW(RallyMessage, 1);
+  prepared->state_size = sizeof(RallyWorld);
+  rally_message_parse(prepared->tables, text_span(&told), &(Error){0});
   text_free(&told);
 }
 
-static void reset(const Site *site, void *state, uint64_t seed, int run) {
+static void reset(const PreparedMap *prepared, void *state, uint64_t seed, int run) {
   (void)run;
-  rally_world_reset(state, course_of(site), seed);
+  rally_world_reset(state, course_of(prepared), seed);
 }
 
-static bool step(const Site *site, void *state, const double *actions, SyrtisStatus *status) {
-  const RallyCourse *course = course_of(site);
+static bool step(const PreparedMap *prepared, void *state, const double *actions,
+                 SyrtisStatus *status) {
+  const RallyCourse *course = course_of(prepared);
   RallyWorld *world = state;
   RoverControls controls[RALLY_ROVERS];
   for (int i = 0; i < RALLY_ROVERS; i++)
@@ -50,25 +51,25 @@ static bool step(const Site *site, void *state, const double *actions, SyrtisSta
   return false;
 }
 
-static double value(const Site *site, const void *state) {
-  const RallyCourse *course = course_of(site);
+static double value(const PreparedMap *prepared, const void *state) {
+  const RallyCourse *course = course_of(prepared);
   double worth = rally_lead(state, course, 0) * (0.5 / ROVER_FAR);
   if (rally_race_is_over(state, course))
     worth += 3 * (RALLY_DRAW - (double)rally_verdict(state, course, 0));
   return worth;
 }
 
-static void observe(const Site *site, const void *state, int seat, void *scratch,
+static void observe(const PreparedMap *prepared, const void *state, int seat, void *scratch,
                     float *observation) {
   (void)scratch;
   RallyRace seen = rally_world_observe(state, seat);
   for (int i = 0; i < RALLY_ROVERS; i++)
     seen.rovers[i].body = rover_printed_body(&seen.rovers[i].body);
-  rally_sense(&((const RallyMessage *)site->tables)->course, &seen, observation);
+  rally_sense(&((const RallyMessage *)prepared->tables)->course, &seen, observation);
 }
 
-static void drive(const Site *site, const void *state, int seat, double *action) {
-  rally_drive_simply(course_of(site), state, seat, action);
+static void drive(const PreparedMap *prepared, const void *state, int seat, double *action) {
+  rally_drive_simply(course_of(prepared), state, seat, action);
 }
 
 const Adapter rally_adapter = {

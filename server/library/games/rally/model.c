@@ -2,37 +2,37 @@
 #include "common/models/rally/tracker.h"
 #include "server/library/games/rally/senses.h"
 
-typedef struct Mind {
+typedef struct Knowledge {
   RallyMessage message;
   RallyTracker tracker;
-} Mind;
+} Knowledge;
 
 static bool receive(void *context, Span text, Error *error) {
-  Mind *mind = context;
-  if (!rally_message_parse(&mind->message, text, error))
+  Knowledge *knowledge = context;
+  if (!rally_message_parse(&knowledge->message, text, error))
     return false;
-  rally_tracker_receive(&mind->tracker, &mind->message);
+  rally_tracker_receive(&knowledge->tracker, &knowledge->message);
   return true;
 }
 
 static void observe(const void *context, float *observation) {
-  const Mind *mind = context;
-  rally_sense(&mind->message.course, &mind->message.race, observation);
+  const Knowledge *knowledge = context;
+  rally_sense(&knowledge->message.course, &knowledge->message.race, observation);
 }
 
 static void command(void *context, const double *action, Text *commands) {
-  Mind *mind = context;
-  RallyRace outlook = rally_tracker_outlook(&mind->tracker);
+  Knowledge *knowledge = context;
+  RallyRace outlook = rally_tracker_outlook(&knowledge->tracker);
   const RoverControls controls[] = {rover_controls_for(action), rover_controls_for(action + 2)};
-  rally_tracker_drive(&mind->tracker, &outlook, controls, commands);
+  rally_tracker_drive(&knowledge->tracker, &outlook, controls, commands);
 }
 
-static void constants(const void *mind, double *values) {
-  rover_list_constants(&((const Mind *)mind)->tracker.course.vehicle, values);
+static void constants(const void *knowledge, double *values) {
+  rover_list_constants(&((const Knowledge *)knowledge)->tracker.course.vehicle, values);
 }
 
-static void ground(const void *mind, Things *things) {
-  const RallyCourse *course = &((const Mind *)mind)->message.course;
+static void ground(const void *knowledge, Things *things) {
+  const RallyCourse *course = &((const Knowledge *)knowledge)->message.course;
   for (int i = 0; i < course->beacon_count; i++)
     things_add(things, 'p', course->beacons[i], course->beacon_radius);
   for (int i = 0; i < course->obstacle_count; i++)
@@ -40,13 +40,13 @@ static void ground(const void *mind, Things *things) {
                course->obstacles[i].radius);
 }
 
-static void begin(void *mind, size_t steps, void *prediction) {
+static void begin(void *knowledge, size_t steps, void *prediction) {
   (void)steps;
-  *(RallyRace *)prediction = rally_tracker_outlook(&((Mind *)mind)->tracker);
+  *(RallyRace *)prediction = rally_tracker_outlook(&((Knowledge *)knowledge)->tracker);
 }
 
-static bool advance(const void *mind, void *prediction, const double *action) {
-  const RallyCourse *course = &((const Mind *)mind)->tracker.course;
+static bool advance(const void *knowledge, void *prediction, const double *action) {
+  const RallyCourse *course = &((const Knowledge *)knowledge)->tracker.course;
   RallyRace *race = prediction;
   double actions[RALLY_SEATS * RALLY_ACTION_SIZE];
   memcpy(actions, action, RALLY_ACTION_SIZE * sizeof *action);
@@ -59,8 +59,8 @@ static bool advance(const void *mind, void *prediction, const double *action) {
   return !rally_race_is_over(race, course);
 }
 
-static void report(const void *mind, const void *prediction, double *row) {
-  const RallyCourse *course = &((const Mind *)mind)->tracker.course;
+static void report(const void *knowledge, const void *prediction, double *row) {
+  const RallyCourse *course = &((const Knowledge *)knowledge)->tracker.course;
   const RallyRace *race = prediction;
   *row++ = !rally_race_is_over(race, course)              ? RESULT_OPEN
            : rally_verdict(race, course, 0) == RALLY_LOSS ? RESULT_FAILED
@@ -78,7 +78,7 @@ static void report(const void *mind, const void *prediction, double *row) {
 }
 
 const ModelAdapter rally_model = {
-    .size = sizeof(Mind),
+    .size = sizeof(Knowledge),
     .receive = receive,
     .observe = observe,
     .command = command,

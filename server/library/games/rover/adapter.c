@@ -8,24 +8,26 @@ static const char *const columns[] = {"result", "time_ms",   "x",       "y",    
                                       "speed",  "turn_rate", "bounces", "clearance", "martian_gap"};
 
 /* The tables are `I`, as a bot reads it. */
-static void prepare(Site *site) {
-  const RoverMap *map = site->map;
+static void prepare(PreparedMap *prepared) {
+  const RoverMap *map = prepared->map;
   Text told = {0};
   rover_put_init(&told, &(RoverInit){{map->size, map->size}, map->time_limit_ms, map->rover});
-  site->tables = NEW(RoverMessage, 1);
-  site->state_size = rover_world_size(map);
-  site->scratch_size = rover_observation_size(map);
-  rover_message_parse(site->tables, text_span(&told), &(Error){0});
+  prepared->tables = NEW(RoverMessage, 1);
+  prepared->state_size = rover_world_size(map);
+  prepared->scratch_size = rover_observation_size(map);
+  rover_message_parse(prepared->tables, text_span(&told), &(Error){0});
   text_free(&told);
 }
 
-static void reset(const Site *site, void *state, uint64_t seed, int run) {
-  rover_world_reset(state, site->map, *(const RoverRuleSet *)site->rules->detail, seed, run);
-  rover_world_step(state, site->map, (RoverControls){0});
+static void reset(const PreparedMap *prepared, void *state, uint64_t seed, int run) {
+  rover_world_reset(state, prepared->map, *(const RoverRuleSet *)prepared->rules->detail, seed,
+                    run);
+  rover_world_step(state, prepared->map, (RoverControls){0});
 }
 
-static bool step(const Site *site, void *state, const double *actions, SyrtisStatus *status) {
-  const RoverMap *map = site->map;
+static bool step(const PreparedMap *prepared, void *state, const double *actions,
+                 SyrtisStatus *status) {
+  const RoverMap *map = prepared->map;
   RoverWorld *world = state;
   bool goes_on = rover_world_step(world, map, rover_controls_for(actions));
   status->time_ms = world->time_ms;
@@ -42,8 +44,8 @@ static bool step(const Site *site, void *state, const double *actions, SyrtisSta
 }
 
 /* Dying costs as much as all the time, so it never pays to end a run that way. */
-static double value(const Site *site, const void *state) {
-  const RoverMap *map = site->map;
+static double value(const PreparedMap *prepared, const void *state) {
+  const RoverMap *map = prepared->map;
   const RoverWorld *world = state;
   bool died = world->ending == ROVER_FELL || world->ending == ROVER_KILLED;
   double spent = died ? 2 : (double)world->time_ms / greater((double)map->time_limit_ms, 1);
@@ -51,11 +53,11 @@ static double value(const Site *site, const void *state) {
          vec_length(world->rover.position) * (1 / ROVER_FAR);
 }
 
-static void observe(const Site *site, const void *state, int seat, void *scratch,
+static void observe(const PreparedMap *prepared, const void *state, int seat, void *scratch,
                     float *observation) {
   (void)seat;
-  RoverObservation seen = rover_world_observe(state, site->map, scratch);
-  RoverMessage telemetry = *(const RoverMessage *)site->tables;
+  RoverObservation seen = rover_world_observe(state, prepared->map, scratch);
+  RoverMessage telemetry = *(const RoverMessage *)prepared->tables;
   telemetry.time_ms = seen.time_ms;
   telemetry.controls = seen.controls;
   telemetry.body = rover_printed_body(&seen.rover);
@@ -84,9 +86,9 @@ static void prefetch_near(const RoverTerrain *terrain, Vec centre, double reach)
   }
 }
 
-static void prefetch_map(const Site *site, const void *state) {
+static void prefetch_map(const PreparedMap *prepared, const void *state) {
   enum { SMALL_GRID = 400 };
-  const RoverMap *map = site->map;
+  const RoverMap *map = prepared->map;
   const RoverWorld *world = state;
   const RoverTerrain *terrain = &map->terrain;
   size_t cells = (size_t)terrain->columns * (size_t)terrain->rows;

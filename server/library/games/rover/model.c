@@ -12,7 +12,7 @@ typedef struct SeenMartian {
   Vec position, velocity;
 } SeenMartian;
 
-typedef struct Mind {
+typedef struct Knowledge {
   RoverMessage message;
   RoverEstimator estimator;
   RoverObstacles obstacles;
@@ -21,7 +21,7 @@ typedef struct Mind {
   size_t near_count, near_capacity, close_capacity;
   SeenMartian *martians;
   size_t martian_count, martian_capacity;
-} Mind;
+} Knowledge;
 
 typedef struct Prediction {
   RoverBody body;
@@ -32,50 +32,50 @@ typedef struct Prediction {
 } Prediction;
 
 static bool receive(void *context, Span text, Error *error) {
-  Mind *mind = context;
-  if (!rover_message_parse(&mind->message, text, error))
+  Knowledge *knowledge = context;
+  if (!rover_message_parse(&knowledge->message, text, error))
     return false;
-  rover_estimator_receive(&mind->estimator, &mind->message);
-  if (mind->message.kind == ROVER_TELEMETRY)
-    rover_obstacles_learn(&mind->obstacles, &mind->message);
+  rover_estimator_receive(&knowledge->estimator, &knowledge->message);
+  if (knowledge->message.kind == ROVER_TELEMETRY)
+    rover_obstacles_learn(&knowledge->obstacles, &knowledge->message);
   return true;
 }
 
 static void release(void *context) {
-  Mind *mind = context;
-  rover_message_free(&mind->message);
-  rover_obstacles_free(&mind->obstacles);
-  free(mind->near);
-  free(mind->close);
-  free(mind->martians);
+  Knowledge *knowledge = context;
+  rover_message_free(&knowledge->message);
+  rover_obstacles_free(&knowledge->obstacles);
+  free(knowledge->near);
+  free(knowledge->close);
+  free(knowledge->martians);
 }
 
-static void observe(const void *mind, float *observation) {
-  rover_sense(&((const Mind *)mind)->message, observation);
+static void observe(const void *knowledge, float *observation) {
+  rover_sense(&((const Knowledge *)knowledge)->message, observation);
 }
 
 static void command(void *context, const double *action, Text *commands) {
-  Mind *mind = context;
-  rover_controls_request(commands, rover_estimator_outlook(&mind->estimator).controls,
+  Knowledge *knowledge = context;
+  rover_controls_request(commands, rover_estimator_outlook(&knowledge->estimator).controls,
                          rover_controls_for(action));
-  rover_estimator_sent(&mind->estimator, text_span(commands));
+  rover_estimator_sent(&knowledge->estimator, text_span(commands));
 }
 
-static void constants(const void *mind, double *values) {
-  rover_list_constants(&((const Mind *)mind)->estimator.vehicle, values);
+static void constants(const void *knowledge, double *values) {
+  rover_list_constants(&((const Knowledge *)knowledge)->estimator.vehicle, values);
 }
 
 static void ground(const void *context, Things *things) {
-  const Mind *mind = context;
+  const Knowledge *knowledge = context;
   things_add(things, ROVER_HOME, (Vec){0, 0}, ROVER_HOME_RADIUS);
-  for (size_t i = 0; i < mind->obstacles.count; i++) {
-    const RoverObstacle *obstacle = &mind->obstacles.items[i];
+  for (size_t i = 0; i < knowledge->obstacles.count; i++) {
+    const RoverObstacle *obstacle = &knowledge->obstacles.items[i];
     things_add(things, obstacle->crater ? ROVER_CRATER : ROVER_BOULDER, obstacle->centre,
                obstacle->radius);
   }
-  for (size_t i = 0; i < mind->message.object_count; i++)
-    if (mind->message.objects[i].kind == ROVER_MARTIAN)
-      things_add(things, ROVER_MARTIAN, mind->message.objects[i].centre, ROVER_MARTIAN_RADIUS);
+  for (size_t i = 0; i < knowledge->message.object_count; i++)
+    if (knowledge->message.objects[i].kind == ROVER_MARTIAN)
+      things_add(things, ROVER_MARTIAN, knowledge->message.objects[i].centre, ROVER_MARTIAN_RADIUS);
 }
 
 static double gap_to(const RoverObstacle *obstacle, Vec position) {
@@ -83,25 +83,25 @@ static double gap_to(const RoverObstacle *obstacle, Vec position) {
 }
 
 static void begin(void *context, size_t steps, void *start) {
-  Mind *mind = context;
-  RoverOutlook outlook = rover_estimator_outlook(&mind->estimator);
-  double fastest = greater(outlook.body.speed, mind->estimator.vehicle.max_speed);
+  Knowledge *knowledge = context;
+  RoverOutlook outlook = rover_estimator_outlook(&knowledge->estimator);
+  double fastest = greater(outlook.body.speed, knowledge->estimator.vehicle.max_speed);
   double reach = fastest * (double)steps * ROVER_TELEMETRY_MS / 1000 + 2 * MOST_CLEARANCE;
-  RESERVE(mind->near, mind->near_capacity, mind->obstacles.count);
-  RESERVE(mind->close, mind->close_capacity, mind->obstacles.count);
-  RESERVE(mind->martians, mind->martian_capacity, mind->message.object_count);
-  mind->near_count = mind->martian_count = 0;
+  RESERVE(knowledge->near, knowledge->near_capacity, knowledge->obstacles.count);
+  RESERVE(knowledge->close, knowledge->close_capacity, knowledge->obstacles.count);
+  RESERVE(knowledge->martians, knowledge->martian_capacity, knowledge->message.object_count);
+  knowledge->near_count = knowledge->martian_count = 0;
   /* Each grows to where the rover's centre touches it. */
-  for (size_t i = 0; i < mind->obstacles.count; i++) {
-    RoverObstacle obstacle = mind->obstacles.items[i];
+  for (size_t i = 0; i < knowledge->obstacles.count; i++) {
+    RoverObstacle obstacle = knowledge->obstacles.items[i];
     obstacle.radius += obstacle.crater ? 0 : ROVER_RADIUS;
     if (gap_to(&obstacle, outlook.body.position) < reach)
-      mind->near[mind->near_count++] = obstacle;
+      knowledge->near[knowledge->near_count++] = obstacle;
   }
-  for (size_t i = 0; i < mind->message.object_count; i++) {
-    const RoverObject *object = &mind->message.objects[i];
+  for (size_t i = 0; i < knowledge->message.object_count; i++) {
+    const RoverObject *object = &knowledge->message.objects[i];
     if (object->kind == ROVER_MARTIAN)
-      mind->martians[mind->martian_count++] = (SeenMartian){
+      knowledge->martians[knowledge->martian_count++] = (SeenMartian){
           object->centre, vec_scale(vec_from_degrees(object->heading), object->speed)};
   }
   *(Prediction *)start = (Prediction){.body = outlook.body,
@@ -111,15 +111,15 @@ static void begin(void *context, size_t steps, void *start) {
 }
 
 /* Lists the obstacles that could matter within `stride` metres, and gives their count. */
-static size_t find_close(const Mind *mind, Prediction *at, double stride) {
+static size_t find_close(const Knowledge *knowledge, Prediction *at, double stride) {
   size_t count = 0;
   if (at->room - stride < at->clearance) {
     at->room = INFINITY;
-    for (size_t i = 0; i < mind->near_count; i++) {
-      double gap = gap_to(&mind->near[i], at->body.position);
+    for (size_t i = 0; i < knowledge->near_count; i++) {
+      double gap = gap_to(&knowledge->near[i], at->body.position);
       at->room = lesser(at->room, gap);
       if (gap - stride < at->clearance)
-        mind->close[count++] = mind->near[i];
+        knowledge->close[count++] = knowledge->near[i];
     }
   }
   at->room -= stride;
@@ -142,15 +142,16 @@ static void meet(Prediction *at, const RoverObstacle *obstacle, Vec from) {
   at->bounces++;
 }
 
-static Vec martian_at(const Mind *mind, const SeenMartian *martian, int64_t time_ms) {
+static Vec martian_at(const Knowledge *knowledge, const SeenMartian *martian, int64_t time_ms) {
   return vec_along(martian->position, martian->velocity,
-                   (double)(time_ms - mind->message.time_ms) / 1000);
+                   (double)(time_ms - knowledge->message.time_ms) / 1000);
 }
 
-static void pass_martians(const Mind *mind, Prediction *at, Vec from, int64_t from_ms) {
-  for (size_t i = 0; i < mind->martian_count; i++) {
-    Vec first = vec_sub(martian_at(mind, &mind->martians[i], from_ms), from);
-    Vec last = vec_sub(martian_at(mind, &mind->martians[i], at->time_ms), at->body.position);
+static void pass_martians(const Knowledge *knowledge, Prediction *at, Vec from, int64_t from_ms) {
+  for (size_t i = 0; i < knowledge->martian_count; i++) {
+    Vec first = vec_sub(martian_at(knowledge, &knowledge->martians[i], from_ms), from);
+    Vec last =
+        vec_sub(martian_at(knowledge, &knowledge->martians[i], at->time_ms), at->body.position);
     double gap = vec_length(segment_nearest(first, last, (Vec){0, 0})) -
                  (ROVER_RADIUS + ROVER_MARTIAN_RADIUS);
     at->martian_gap = clamp(gap, 0, at->martian_gap);
@@ -160,23 +161,23 @@ static void pass_martians(const Mind *mind, Prediction *at, Vec from, int64_t fr
 }
 
 static bool advance(const void *context, void *prediction, const double *action) {
-  const Mind *mind = context;
-  const RoverVehicle *vehicle = &mind->estimator.vehicle;
-  const RoverInit *init = &mind->message.init;
+  const Knowledge *knowledge = context;
+  const RoverVehicle *vehicle = &knowledge->estimator.vehicle;
+  const RoverInit *init = &knowledge->message.init;
   const double seconds = ROVER_TELEMETRY_MS / 1000.0;
   Prediction at = *(Prediction *)prediction;
   RoverControls controls = rover_controls_for(action);
   Vec start = at.body.position;
   int64_t start_ms = at.time_ms;
   size_t close = find_close(
-      mind, &at, (at.body.speed + vehicle->accel * seconds) * seconds + ROVER_BOUNCE_GAP);
+      knowledge, &at, (at.body.speed + vehicle->accel * seconds) * seconds + ROVER_BOUNCE_GAP);
   double edge = init->size.x / 2 - ROVER_RADIUS;
   while (!at.result && at.time_ms < start_ms + ROVER_TELEMETRY_MS) {
     Vec from = at.body.position;
     rover_advance(&at.body, vehicle, controls, ROVER_STEP_S);
     at.time_ms += ROVER_STEP_MS;
     for (size_t i = 0; i < close; i++)
-      meet(&at, &mind->close[i], from);
+      meet(&at, &knowledge->close[i], from);
     if (greater(fabs(at.body.position.x), fabs(at.body.position.y)) > edge)
       at.bounces += rover_bounce_off_edge(&at.body, init->size.x);
     if (!at.result &&
@@ -185,13 +186,13 @@ static bool advance(const void *context, void *prediction, const double *action)
     else if (at.time_ms >= init->time_limit_ms)
       at.result = RESULT_FAILED;
   }
-  pass_martians(mind, &at, start, start_ms);
+  pass_martians(knowledge, &at, start, start_ms);
   *(Prediction *)prediction = at;
   return !at.result;
 }
 
-static void report(const void *mind, const void *prediction, double *row) {
-  (void)mind;
+static void report(const void *knowledge, const void *prediction, double *row) {
+  (void)knowledge;
   const Prediction *at = prediction;
   const double values[] = {at->result,
                            (double)at->time_ms,
@@ -207,7 +208,7 @@ static void report(const void *mind, const void *prediction, double *row) {
 }
 
 const ModelAdapter rover_model = {
-    .size = sizeof(Mind),
+    .size = sizeof(Knowledge),
     .receive = receive,
     .release = release,
     .observe = observe,

@@ -1,12 +1,12 @@
-#include "server/games/ladders/gauge.h"
+#include "server/games/ladders/difficulty.h"
 
 #include "common/base/alloc.h"
 
 /* The farthest words, which are most of a flood, lead nowhere and so need not be read. */
-int64_t ladder_gauge_measure(LadderGauge *gauge, const WordGraph *graph) {
-  const int *steps = gauge->flood.steps, *order = gauge->flood.order;
-  const int *end = order + gauge->flood.reached;
-  int *sums = RESERVE(gauge->sums, gauge->capacity, graph->count);
+int64_t ladder_difficulty_measure(LadderDifficulty *difficulty, const WordGraph *graph) {
+  const int *steps = difficulty->flood.steps, *order = difficulty->flood.order;
+  const int *end = order + difficulty->flood.reached;
+  int *sums = RESERVE(difficulty->sums, difficulty->capacity, graph->count);
   for (const int *word = order; word < end; word++)
     sums[*word] = word == order ? 0 : INT32_MAX;
   int64_t edges = 0;
@@ -23,7 +23,7 @@ int64_t ladder_gauge_measure(LadderGauge *gauge, const WordGraph *graph) {
   return edges;
 }
 
-void ladder_gauge_free(LadderGauge *gauge) {
-  word_flood_free(&gauge->flood);
-  free(gauge->sums);
+void ladder_difficulty_free(LadderDifficulty *difficulty) {
+  word_flood_free(&difficulty->flood);
+  free(difficulty->sums);
 }
