@@ -261,6 +261,13 @@ static void report(Bench *bench) {
   fflush(stdout);
 }
 
+/* Coins are thrown down at random, so one may hang out of any jump's reach. */
+static uint64_t winnable_seed(Spot size, int coins, uint64_t seed) {
+  while (!coins_are_reachable(hunt_map(size, coins, "", seed)->data))
+    seed++;
+  return seed;
+}
+
 /* Each is at the limit of coins times tiles. */
 static void play_largest_hunts(void) {
   static const struct {
@@ -277,7 +284,8 @@ static void play_largest_hunts(void) {
   for (size_t i = 0; i < COUNT_OF(hunts) * COUNT_OF(settings); i++) {
     Spot size = hunts[i / COUNT_OF(settings)].size;
     int coins = hunts[i / COUNT_OF(settings)].coins;
-    const Map *map = hunt_map(size, coins, settings[i % COUNT_OF(settings)], i);
+    const Map *map =
+        hunt_map(size, coins, settings[i % COUNT_OF(settings)], winnable_seed(size, coins, i));
     Stalling stalling = {.strategy = "champion"};
     Trial *trial = play_stalling(map, &stalling);
     printf("  %4d by %3d, %3d coins, %-13s %d of 3 won, in %5d, %5d and %5d frames; longest reply "

@@ -110,3 +110,33 @@ static inline int exhaustive_frames(const PlatformerMap *map, int frame_limit, i
   free(visited.entries);
   return result;
 }
+
+/* Whether each coin can be touched from the start, in a level where nothing moves. */
+static inline bool coins_are_reachable(const PlatformerMap *map) {
+  const Level *level = &map->level;
+  Keys keys[64];
+  int key_count = keys_to_try(level, keys);
+  Bodies open = {NEW(Body, 1), 1, 1};
+  Visited visited = {0};
+  open.items[0] = first_attempt(map).body;
+  bool touched[LEVEL_COIN_LIMIT] = {false};
+  int left = level->coin_count;
+  while (open.count && left) {
+    Body from = open.items[--open.count];
+    for (int coin = 0; coin < level->coin_count; coin++) {
+      if (!touched[coin] && touches_coin(level, &from, coin)) {
+        touched[coin] = true;
+        left--;
+      }
+    }
+    RESERVE(open.items, open.capacity, open.count + 64);
+    for (int k = 0; k < key_count; k++) {
+      Body body = from;
+      if (platformer_step(level, &body, keys[k], 0) == FATE_ALIVE && first_visit(&visited, &body))
+        open.items[open.count++] = body;
+    }
+  }
+  free(open.items);
+  free(visited.entries);
+  return !left;
+}
