@@ -29,6 +29,14 @@ TEST_LOOP(each_kit_is_built_plays_and_draws, game_count()) {
   text_free(&map);
 }
 
+TEST_LOOP(the_ladders_kit_climbs_as_few_steps_as_the_champion, KIT_LANGUAGE_COUNT) {
+  const char *const play = "syrtis match --lockstep --json --bot %s ladders:all:2 long-climbs | "
+                           "grep -o '\"runs\":.*' | sort";
+  const char *shortest = shell_run(play, "champion").out;
+  ASSERT_CONTAINS(shortest, "\"success\":true");
+  ck_assert(!strcmp(shell_run(play, new_bot(kit_languages[_i].name, "ladders")).out, shortest));
+}
+
 TEST(the_rally_kit_finishes_its_laps_in_every_style) {
   const char *bot = new_bot("c", "rally");
   Finished match =

@@ -1,4 +1,4 @@
-/* Climbs by a shortest ladder, found by a breadth-first search from the goal. */
+/* Climbs by a shortest ladder, found by a breadth-first search from both ends. */
 #include "connection.h"
 
 #include <stdio.h>
@@ -6,10 +6,11 @@
 #include <string.h>
 
 enum { WORD_SIZE = 64 };
+enum { START, GOAL };
 
 typedef struct Word {
   char letters[WORD_SIZE];
-  const struct Word *next; /* on its way to the goal; NULL if there is none */
+  const struct Word *first[2]; /* on the way here from each end; NULL until it is reached */
 } Word;
 
 typedef struct Dictionary {
@@ -40,37 +41,63 @@ static Word *find(const Dictionary *known, Word word) {
   return known->count ? bsearch(&word, known->words, known->count, sizeof word, by_letters) : NULL;
 }
 
-static void search(const Dictionary *known, Word *goal) {
-  for (int i = 0; i < known->count; i++)
-    known->words[i].next = NULL;
-  const Word **queue = checked(calloc(known->count + 1, sizeof(Word *)));
-  int queued = 0;
-  queue[queued++] = goal->next = goal;
-  for (int taken = 0; taken < queued; taken++) {
-    for (int place = 0; queue[taken]->letters[place]; place++) {
-      Word changed = *queue[taken];
+/* The words that have been reached from one end, nearest first. */
+typedef struct Queue {
+  Word **words;
+  int taken, count;
+} Queue;
+
+/* Reaches the words that are one step farther from an end, until it meets one that the other end
+ * has reached. Then it gives the first word on the way from the start; otherwise NULL. */
+static const Word *widen(const Dictionary *known, Queue *queue, int end) {
+  for (int last = queue->count; queue->taken < last; queue->taken++) {
+    const Word *word = queue->words[queue->taken];
+    for (int place = 0; word->letters[place]; place++) {
+      Word changed = *word;
       for (changed.letters[place] = 'a'; changed.letters[place] <= 'z'; changed.letters[place]++) {
         Word *neighbour = find(known, changed);
-        if (neighbour && !neighbour->next) {
-          neighbour->next = queue[taken];
-          queue[queued++] = neighbour;
-        }
+        if (!neighbour || neighbour->first[end])
+          continue;
+        neighbour->first[end] = queue->taken ? word->first[end] : neighbour;
+        queue->words[queue->count++] = neighbour;
+        if (neighbour->first[!end])
+          return neighbour->first[START];
       }
     }
   }
-  free((void *)queue);
+  return NULL;
+}
+
+/* NULL if no ladder joins them. */
+static const Word *next_word(const Dictionary *known, Word *start, Word *goal) {
+  Queue queues[2];
+  for (int end = START; end <= GOAL; end++) {
+    Word *word = end == START ? start : goal;
+    queues[end] = (Queue){checked(malloc(known->count * sizeof(Word *))), 0, 1};
+    word->first[end] = queues[end].words[0] = word;
+  }
+  const Word *next = NULL;
+  for (int end = START; !next && queues[end].taken < queues[end].count;) {
+    next = widen(known, &queues[end], end);
+    end = queues[START].count < queues[GOAL].count ? START : GOAL;
+  }
+  for (int end = START; end <= GOAL; end++) {
+    for (int i = 0; i < queues[end].count; i++)
+      queues[end].words[i]->first[end] = NULL;
+    free((void *)queues[end].words);
+  }
+  return next;
 }
 
 /* Answers `T time word goal`. */
 static void climb(Connection *server, const Dictionary *known) {
-  const Word *word = find(known, word_of(connection_word(server, 2)));
+  Word *word = find(known, word_of(connection_word(server, 2)));
   Word *goal = find(known, word_of(connection_word(server, 3)));
-  if (goal && connection_integer(server, 1) == 0)
-    search(known, goal);
-  if (!word || !word->next)
+  const Word *next = word && goal ? next_word(known, word, goal) : NULL;
+  if (!next)
     fail("no ladder leads on from %s", connection_word(server, 2));
-  connection_draw_label(server, "7fd4ff", (Point){3.5, 0.4}, word->next->letters);
-  connection_send(server, "go %s", word->next->letters);
+  connection_draw_label(server, "7fd4ff", (Point){3.5, 0.4}, next->letters);
+  connection_send(server, "go %s", next->letters);
 }
 
 int main(int argc, char **argv) {
