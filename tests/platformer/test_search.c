@@ -64,6 +64,15 @@ TEST(a_state_table_keeps_every_key_and_grows_a_little_at_a_time) {
   state_table_free(&table);
 }
 
+/* At the top speed, a tile takes 4 frames, and the limit allows 4.4. */
+TEST(the_champion_wins_a_level_whose_time_limit_leaves_little_to_spare) {
+  const char *air = repeated(".", 227);
+  const Map *map = level_map("'runs':2,'time_limit_s':40,",
+                             formatted("%s|%s|%s|%s|%s|.P%sE|%s##", air, air, air, air, air,
+                                       repeated(".", 224), repeated("####..###", 25)));
+  ck_assert_int_eq(runs_won(play_strategy(map, "champion", NULL, 1)), 2);
+}
+
 TEST(the_champion_collects_coins_while_it_prepares_over_many_frames) {
   Stalling stalling = {.strategy = "champion"};
   Trial *trial = play_stalling(hunt_map((Spot){80, 25}, 40, "'runs':1,", 1), &stalling);

@@ -28,7 +28,19 @@ static bool is_provisional(const Search *search) {
                                                        problem->start_frame, &search->best);
 }
 
+/* The greedy search keeps the first way to each state, not the fastest. So it may run out of time
+ * on a level that can be won, if the estimate is anywhere near the time that is left. */
+static bool is_short_of_time(const Search *search) {
+  const SearchProblem *problem = &search->problem;
+  int left = problem->level->frame_limit - problem->start_frame;
+  int needed =
+      platformer_problem_estimate(problem, &problem->start, problem->start_frame) / GUIDE_FRAME;
+  return needed > left / 2 && needed < 2 * left;
+}
+
 static bool is_worthwhile(const Search *search, SearchPhase phase) {
+  if (phase == PHASE_NARROW && !search->best.count)
+    return is_short_of_time(search);
   if (phase > search->last_phase || search->exact)
     return false;
   /* Being first in a place means little where the time or the coins in hand matter. */
@@ -52,6 +64,8 @@ static int beam_work(const Search *search) {
 static void enter(Search *search, SearchPhase phase) {
   /* With a route in hand, only the order of the coins is left for this to find out. */
   bool hasty = search->hasty || (search->best.count && !search->problem.stop_count);
+  int frame_to_beat =
+      search->best.count ? route_end(&search->best) : search->problem.level->frame_limit + 1;
   search->phase = phase;
   platformer_beam_free(&search->beam);
   if (!is_worthwhile(search, phase))
@@ -62,7 +76,7 @@ static void enter(Search *search, SearchPhase phase) {
   else
     platformer_beam_start(&search->beam, &search->problem,
                           phase == PHASE_NOVELTY ? BEAM_NEWEST_FIRST : BEAM_NEAREST_FIRST,
-                          route_end(&search->best), beam_work(search));
+                          frame_to_beat, beam_work(search));
 }
 
 void platformer_search_offer(Search *search, const Level *level, const Attempt *from,
@@ -108,7 +122,8 @@ void platformer_search_slice(Search *search) {
     return;
   if (status == SEARCH_FOUND && (!search->best.count || search->found.count < search->best.count))
     platformer_route_copy(&search->best, &search->found);
-  search->gave_up = is_greedy && status == SEARCH_FAILED && search->scout.open.count;
+  if (is_greedy)
+    search->gave_up = status == SEARCH_FAILED && search->scout.open.count;
   search->finished_wary_beam |= search->phase == PHASE_WIDE && search->wary;
   search->exact = !is_greedy && search->beam.exact;
   enter(search, search->phase + 1);

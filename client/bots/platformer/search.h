@@ -1,7 +1,8 @@
 /* The champion's search from one state, in these phases:
  *
  *   Greedy     follows the distance estimates to some route, and puts off states like those tried
- *   Narrow     a small beam search, which is quick enough to improve the rest of this run
+ *   Narrow     a small beam search, which is quick enough to improve the rest of this run.
+ *              It also looks for a first route where the greedy one would take too long
  *   Wide       a large one, for the next run. It does less while the top speed is a guess
  *   Novelty    one that prefers new ground, and so finds jumps that the estimates rule out. It
  *              runs only where nothing moves and no coin is left
