@@ -73,6 +73,15 @@ TEST(the_champion_wins_a_level_whose_time_limit_leaves_little_to_spare) {
   ck_assert_int_eq(runs_won(play_strategy(map, "champion", NULL, 1)), 2);
 }
 
+/* One coin, a few tiles from the lift, can be reached only by a detour. */
+TEST(waiting_near_a_lift_does_not_keep_the_champion_from_a_detour) {
+  const Map *map = hunt_map((Spot){80, 25}, 500,
+                            "'runs':1,'enemies':[{'from':[9,1],'to':[30,1]}],"
+                            "'platforms':[{'from':[40,4],'to':[40,16]}],",
+                            7);
+  ck_assert_int_eq(runs_won(play_strategy(map, "champion", NULL, 1)), 1);
+}
+
 TEST(the_champion_collects_coins_while_it_prepares_over_many_frames) {
   Stalling stalling = {.strategy = "champion"};
   Trial *trial = play_stalling(hunt_map((Spot){80, 25}, 40, "'runs':1,", 1), &stalling);

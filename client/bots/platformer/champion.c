@@ -232,7 +232,7 @@ static bool needs_early_opening(const Executor *executor) {
 static void plan_early_opening(Champion *champion, Link *link) {
   Search *next_run = &champion->next_run;
   prepare_next_run(champion);
-  while (next_run->phase == PHASE_GREEDY || next_run->phase == PHASE_NARROW) {
+  while (next_run->phase != PHASE_IDLE && next_run->phase <= PHASE_NARROW) {
     platformer_search_slice(next_run);
     if (!link->lockstep)
       break;

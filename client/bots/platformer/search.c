@@ -38,7 +38,15 @@ static bool is_short_of_time(const Search *search) {
   return needed > left / 2 && needed < 2 * left;
 }
 
+/* With a route in hand, only the order of the coins is left for a greedy search to find out. */
+static bool is_hasty(const Search *search) {
+  return search->hasty || (search->best.count && !search->problem.stop_count);
+}
+
 static bool is_worthwhile(const Search *search, SearchPhase phase) {
+  if (phase == PHASE_UNTIMED)
+    return search->gave_up && !is_hasty(search) && search->problem.level->part_count &&
+           search->problem.level->goal != GOAL_CATCH;
   if (phase == PHASE_NARROW && !search->best.count)
     return is_short_of_time(search);
   if (phase > search->last_phase || search->exact)
@@ -62,17 +70,20 @@ static int beam_work(const Search *search) {
 }
 
 static void enter(Search *search, SearchPhase phase) {
-  /* With a route in hand, only the order of the coins is left for this to find out. */
-  bool hasty = search->hasty || (search->best.count && !search->problem.stop_count);
   int frame_to_beat =
       search->best.count ? route_end(&search->best) : search->problem.level->frame_limit + 1;
+  if (phase == PHASE_UNTIMED && !is_worthwhile(search, phase))
+    phase = PHASE_NARROW;
+  /* Only a timed problem gets to that phase, and it is timed again afterwards. */
+  if (phase == PHASE_UNTIMED || search->phase == PHASE_UNTIMED)
+    search->problem.timed = phase != PHASE_UNTIMED;
   search->phase = phase;
   platformer_beam_free(&search->beam);
   if (!is_worthwhile(search, phase))
     platformer_search_stop(search);
-  else if (phase == PHASE_GREEDY)
+  else if (phase < PHASE_NARROW)
     platformer_scout_start(&search->scout, &search->problem,
-                           hasty ? HASTY_GREEDY_WORK : GREEDY_WORK);
+                           is_hasty(search) ? HASTY_GREEDY_WORK : GREEDY_WORK);
   else
     platformer_beam_start(&search->beam, &search->problem,
                           phase == PHASE_NOVELTY ? BEAM_NEWEST_FIRST : BEAM_NEAREST_FIRST,
@@ -114,7 +125,7 @@ void platformer_search_slice(Search *search) {
     if (search->phase == PHASE_IDLE)
       return;
   }
-  bool is_greedy = search->phase == PHASE_GREEDY;
+  bool is_greedy = search->phase < PHASE_NARROW;
   SearchStatus status = is_greedy
                             ? platformer_scout_work(&search->scout, GREEDY_SLICE, &search->found)
                             : platformer_beam_work(&search->beam, BEAM_SLICE, &search->found);

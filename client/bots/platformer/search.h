@@ -1,6 +1,8 @@
 /* The champion's search from one state, in these phases:
  *
  *   Greedy     follows the distance estimates to some route, and puts off states like those tried
+ *   Untimed    if that gave up, does it again but never comes back to a state at a later time.
+ *              Near moving parts such states are endless, and can keep it from a detour
  *   Narrow     a small beam search, which is quick enough to improve the rest of this run.
  *              It also looks for a first route where the greedy one would take too long
  *   Wide       a large one, for the next run. It does less while the top speed is a guess
@@ -17,6 +19,7 @@
 typedef enum SearchPhase {
   PHASE_IDLE,
   PHASE_GREEDY,
+  PHASE_UNTIMED,
   PHASE_NARROW,
   PHASE_WIDE,
   PHASE_NOVELTY
