@@ -40,6 +40,7 @@ struct Versions {
   size_t count, capacity;
   HashMap by_entry; /* of those in the field: their index, from 1 */
   Alarm review;
+  unsigned reinstalling, reinstall_limit; /* of those that played before this start */
   bool settled;
 };
 
@@ -84,14 +85,42 @@ static void reject(Version *version, const char *reason) {
   version->phase = JUDGED;
 }
 
+static void on_installed(void *context, Entry *entry, const Error *failure);
+
+static void begin_install(Version *version) {
+  version->phase = INSTALLING;
+  installer_add(version->versions->installer, &version->entry, ENTRY_READY, on_installed, version);
+}
+
+static bool awaits_install(const Version *version) {
+  return version && version->wanted && version->phase == WAITING &&
+         event_loop_now_ns(version->versions->loop) >= version->retry_ns;
+}
+
+/* A few at a time, so that neither requests nor new uploads wait behind the whole field. */
+static void reinstall_more(Versions *versions) {
+  for (size_t i = 0; i < versions->count && versions->reinstalling < versions->reinstall_limit;
+       i++) {
+    if (awaits_install(versions->items[i]) &&
+        !submission_is_pending(&versions->items[i]->submission)) {
+      versions->reinstalling++;
+      begin_install(versions->items[i]);
+    }
+  }
+}
+
 static void on_installed(void *context, Entry *entry, const Error *failure) {
   Version *version = context;
   Versions *versions = version->versions;
   bool is_new = submission_is_pending(&version->submission);
-  if (is_new)
+  if (is_new) {
     versions_review(versions);
-  else if (!versions->review.place)
-    alarm_set_after(versions->loop, &versions->review, gathering_s);
+  } else {
+    versions->reinstalling--;
+    reinstall_more(versions);
+    if (!versions->review.place)
+      alarm_set_after(versions->loop, &versions->review, gathering_s);
+  }
   if (failure) {
     fprintf(stderr, "syrtis season: cannot install submission %" PRId64 ": %s\n",
             version->submission.id, failure->message);
@@ -147,11 +176,8 @@ static bool store_state(Version *version, SubmissionState state, Error *error) {
                            text_string(&version->log), error);
 }
 
-static bool install(Version *version, Error *error) {
-  version->phase = INSTALLING;
-  installer_add(version->versions->installer, &version->entry, ENTRY_READY, on_installed, version);
-  if (!submission_is_pending(&version->submission))
-    return true;
+static bool install_upload(Version *version, Error *error) {
+  begin_install(version);
   text_truncate(&version->log, 0);
   text_format(&version->log, "Received %s, %" PRId64 " bytes.\nUnpacking and building.\n",
               version->submission.file, version->submission.bytes);
@@ -243,14 +269,13 @@ static bool advance(Version *version, Error *error) {
   }
   /* One that is wanted again while it leaves is made anew, once it has left. */
   if (version->wanted &&
-      (version->phase == LEAVING ||
-       (version->phase == WAITING && event_loop_now_ns(versions->loop) < version->retry_ns))) {
+      (version->phase == LEAVING || (version->phase == WAITING && !awaits_install(version)))) {
     alarm_set_after(versions->loop, &versions->review, 1);
     return true;
   }
-  return version->phase == WAITING ? install(version, error)
-         : version->phase == BUILT ? begin_check(version, error)
-                                   : true;
+  if (version->phase == WAITING && submission_is_pending(&version->submission))
+    return install_upload(version, error);
+  return version->phase != BUILT || begin_check(version, error);
 }
 
 static void index_field(Versions *versions) {
@@ -277,6 +302,7 @@ static void review(void *context) {
   index_field(versions);
   for (size_t i = 0; ok && i < versions->count; i++)
     ok = advance(versions->items[i], &error);
+  reinstall_more(versions);
   if (ok)
     versions->hooks->on_change(versions->context);
   else
@@ -301,6 +327,7 @@ Versions *versions_create(EventLoop *loop, const InstallOptions *options, const 
                          .uploads = uploads,
                          .store = uploads->store,
                          .installer = installer_create(loop, options, error),
+                         .reinstall_limit = uv_available_parallelism(),
                          .hooks = hooks,
                          .context = context,
                          .review = {.ring = review, .context = versions}};
