@@ -3,7 +3,6 @@
 #include "server/results/cross_table.h"
 #include "server/web/standings/html.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -16,14 +15,16 @@ static void add_words(Text *out, const Record *record) {
   const char *separator = "";
   for (Verdict verdict = 0; verdict < VERDICT_KINDS; verdict++) {
     if (record->games[verdict]) {
-      text_format(out, "%s%s\u00a0%" PRId64, separator, verdict_word(verdict),
-                  record->games[verdict]);
+      text_add(out, separator);
+      text_add(out, verdict_word(verdict));
+      text_add(out, "\u00a0");
+      text_add_integer(out, record->games[verdict]);
       separator = ", ";
     }
   }
 }
 
-/* Gives the width of its text, in digits. */
+/* Gives the width of its text, in digits. A table has thousands, so it does without printf. */
 static double add_cell(Text *out, const Record *record, bool in_words) {
   const int64_t *games = record->games;
   if (!games[VERDICT_WON] && !games[VERDICT_DREW] && !games[VERDICT_LOST]) {
@@ -31,14 +32,18 @@ static double add_cell(Text *out, const Record *record, bool in_words) {
     return 0;
   }
   Verdict balance = verdict_of((double)games[VERDICT_LOST], (double)games[VERDICT_WON]);
-  text_format(out, "<td class=\"%s\"%s", verdict_word(balance), in_words ? ">" : " title=\"");
+  text_add(out, "<td class=\"");
+  text_add(out, verdict_word(balance));
+  text_add(out, in_words ? "\">" : "\" title=\"");
   add_words(out, record);
   if (in_words)
     return WORDS_WIDTH;
   text_add(out, "\">");
   size_t start = out->length;
-  text_format(out, "%" PRId64 "-%" PRId64 "-%" PRId64, games[VERDICT_WON], games[VERDICT_DREW],
-              games[VERDICT_LOST]);
+  for (Verdict verdict = 0; verdict < VERDICT_KINDS; verdict++) {
+    text_add(out, verdict ? "-" : "");
+    text_add_integer(out, games[verdict]);
+  }
   return small_digit * (double)(out->length - start - strlen("--")) + hyphens_and_padding;
 }
 
