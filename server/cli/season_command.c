@@ -109,8 +109,7 @@ static bool serve(SeasonOptions *given, SeasonPlan *plan, Error *error) {
   /* A signal that comes once the address is printed waits for the loop, and so stops it cleanly. */
   event_loop_on_signal(site.loop, ignore_until_serving, NULL);
   ok = ok && prepare(given, store, &site, error) && season_run(site.season, error);
-  if (site.server)
-    http_close(site.server);
+  site_close(&site);
   if (site.season)
     ok = season_close(site.season, ok, error);
   event_loop_free(site.loop);

@@ -1,5 +1,5 @@
 #include "server/web/season/replay.h"
-#include "tests/support/test.h"
+#include "tests/season/support.h"
 
 static const char *seen_by(int seat) {
   static const char lines[] =
@@ -30,4 +30,27 @@ TEST(a_key_opens_one_seat_of_one_trial_of_one_season) {
   for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
     for (size_t k = 0; k < i; k++)
       ck_assert_str_ne(keys[i].hex, keys[k].hex);
+}
+
+TEST(requests_for_several_games_at_once_each_get_their_own) {
+  enum { KINDS = 3, REQUESTS = 3 * KINDS };
+  const char *token = add_team("A");
+  Served season = serve_season("--bot random tictactoe/standard");
+  const cJSON *verdict =
+      await_verdict(season, token, upload(season, token, "bot.py", tictactoe_bot("pass")));
+  await_trials(season, "A", 1);
+  const char *lines[KINDS] = {"GET /games/1.html", "GET /games/2.html",
+                              formatted("GET /%s", string_at(verdict, "link"))};
+  const char *alone[KINDS];
+  for (int i = 0; i < KINDS; i++)
+    alone[i] = ask(season, NULL, lines[i], "").body;
+  ck_assert(strcmp(alone[0], alone[1]) && strcmp(alone[0], alone[2]));
+  Peer browsers[REQUESTS];
+  for (int i = 0; i < REQUESTS; i++)
+    browsers[i] = page_send(season.port, lines[i % KINDS], "", "");
+  for (int i = 0; i < REQUESTS; i++)
+    ck_assert(!strcmp(page_read(browsers[i]).body, alone[i % KINDS]));
+  Peer unanswered = page_send(season.port, lines[0], "", "");
+  stop_season(season);
+  peer_close(&unanswered);
 }

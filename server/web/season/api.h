@@ -2,13 +2,14 @@
 #pragma once
 
 #include "server/contest/season/season.h"
-#include "server/net/http.h"
+#include "server/web/season/replay_builder.h"
 
 typedef struct Site {
   EventLoop *loop;
   HttpServer *server;
   Season *season;
   SeasonPlan *plan;
+  ReplayBuilder replays;
 } Site;
 
 /* {"error": message} */

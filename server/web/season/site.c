@@ -57,24 +57,23 @@ static int seat_of_key(const Site *site, const HttpRequest *request, int64_t tri
   return NO_SEAT;
 }
 
-static void send_game(const Site *site, HttpRequest *request, int64_t trial) {
+static void send_game(Site *site, HttpRequest *request, int64_t trial) {
   SeasonGames games = {0};
-  Text page = {0};
   Error error;
   bool ok = season_games_of_trial(site->plan->results.store, trial, &games, &error);
   const char *recording = games.count ? games.items->recording : NULL;
-  if (ok && !games.count)
+  if (!ok)
+    api_deny(request, DENIAL_FAILURE, &error);
+  else if (!games.count)
     http_refuse(request, HTTP_NOT_FOUND, "There is no such game.");
-  else if (ok && !(recording && file_is_regular(recording)))
+  else if (!recording || !file_is_regular(recording))
     http_refuse(request, HTTP_GONE, "The recording of this game is no longer kept.");
   else
-    api_reply(request, HTTP_HTML, &page,
-              ok && replay_add_page(&page, recording, seat_of_key(site, request, trial), &error),
-              &error);
+    replay_builder_answer(&site->replays, request, recording, seat_of_key(site, request, trial));
   season_games_free(&games);
 }
 
-static bool route_public(const Site *site, HttpRequest *request) {
+static bool route_public(Site *site, HttpRequest *request) {
   const Leaderboard *board = season_results_board(&site->plan->results);
   Text body = {0};
   Error error;
@@ -114,7 +113,14 @@ static void screen(void *site, HttpRequest *request) {
 bool site_open(Site *site, const char *address, int port, const char *public_name, Error *error) {
   if (!(site->server = http_open(event_loop_uv(site->loop), address, port, route, site, error)))
     return false;
+  site->replays = (ReplayBuilder){.loop = site->loop, .server = site->server};
   http_allow_name(site->server, public_name);
   http_screen_posts(site->server, screen);
   return true;
+}
+
+void site_close(Site *site) {
+  if (site->server)
+    http_close(site->server);
+  replay_builder_close(&site->replays);
 }
