@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define LARGEST_OFFICIAL SHARED "rover/maps/official/tr07.wrld"
 
@@ -101,6 +102,18 @@ static void bench_growth(int seconds) {
            (double)costs[1][job].peak_kb / (double)costs[0][job].peak_kb);
 }
 
+static void bench_many(int count) {
+  const char *folder = scratch_path(formatted("many-%d", count));
+  const char *first = formatted("%s/0.jsonl.gz", folder);
+  checked(shell_run("syrtis match --lockstep --record %s --bot field stampede", first));
+  for (int i = 1; i < count; i++)
+    if (link(first, formatted("%s/%d.jsonl.gz", folder, i)))
+      give_up("cannot link %s", first);
+  Cost cost = checked(shell_run("syrtis view -o %s.html %s", folder, folder));
+  printf("exporting %d recordings of %.0f KB: %.2f s of CPU; gzip -t on them takes %.2f s\n", count,
+         size_kb(first), cost.cpu_s, checked(shell_run("gzip -t %s/*", folder)).cpu_s);
+}
+
 static void bench_watching(int seconds) {
   const char *map = map_lasting(seconds);
   const char *const options[] = {"", formatted("--record %s/", scratch_path("watched")),
@@ -121,6 +134,8 @@ int main(int argc, char **argv) {
   enum { SHORT_S = 600, LONG_S = 3600 };
   bench_sizes();
   bench_growth(argc > 1 ? LONG_S : SHORT_S);
+  bench_many(100);
+  bench_many(1000);
   bench_watching(SHORT_S);
   return 0;
 }

@@ -10,6 +10,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#define MAP SHARED "rover/maps/official/tr07.wrld"
+
 enum { TRIPS = 30000, ROUNDS = 7 };
 
 typedef struct Rate {
@@ -54,8 +56,7 @@ static Rate bare_rate(size_t message_size, int server_core) {
 }
 
 static void compare(const char *rules, int server_core) {
-  Started server = shell_start(
-      "syrtis serve -p 0 --lockstep --rules %s " SHARED "rover/maps/official/tr07.wrld", rules);
+  Started server = shell_start("syrtis serve -p 0 --lockstep --rules %s " MAP, rules);
   int port = shell_await_port(server);
   probe_pin(server.pid, server_core);
   double ours = 0;
@@ -70,6 +71,18 @@ static void compare(const char *rules, int server_core) {
          server_core ? "two cores" : "one core", ours, bare, ours / bare);
 }
 
+/* The relay adds a second connection, so it can reach about half of the direct rate. */
+static void compare_relayed(void) {
+  Started server = shell_start("syrtis serve -p 0 --lockstep " MAP);
+  int port = shell_await_port(server);
+  Started relay = shell_start("syrtis connect -p 0 127.0.0.1 %d", port);
+  double direct = bounce(port).per_second;
+  double relayed = bounce(shell_await_port(relay)).per_second;
+  shell_stop(relay, SIGTERM);
+  shell_stop(server, SIGTERM);
+  printf("Through connect, on one core: %.0f a second, against %.0f without it\n", relayed, direct);
+}
+
 int main(void) {
   if (!shared_is_present("round trips"))
     return 0;
@@ -79,5 +92,6 @@ int main(void) {
     compare("task", server_core);
     compare("2008", server_core);
   }
+  compare_relayed();
   return 0;
 }
