@@ -99,7 +99,8 @@ export class Drive {
     let complaint = "";
     try {
       const ticket = await getTicket();
-      if (ticket) await this.#keepSeat(ticket);
+      // That fails only if the page is going or the server has stopped, which the header says.
+      if (ticket) await this.#keepSeat(ticket).catch(() => {});
     } catch (error) {
       complaint = messageOf(error);
     } finally {
