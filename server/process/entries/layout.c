@@ -184,9 +184,9 @@ static bool choose_builder(Layout *layout, const Survey *survey, Problem *proble
   if (builders != &survey->makefiles)
     add_outside(&survey->makefiles, builders, &candidates);
   add_outside(&survey->sources, builders, &candidates);
-  bool ok = is_only(&candidates, problem);
-  if (ok)
+  if (candidates.count == 1)
     layout->builder = set_root(layout, candidates.items[0]);
+  bool ok = is_only(&candidates, problem);
   strings_free(&candidates);
   return ok;
 }
