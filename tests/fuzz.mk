@@ -19,7 +19,7 @@ $(BUILD)/fuzzer: $(call objects,tests/fuzz/entry/libfuzzer.c $(wildcard tests/fu
 	$(LINK) -fsanitize=fuzzer -o $@ $^ $(SERVER_LIBS)
 
 $(BUILD)/fuzzer $(BUILD)/tests/fuzz: \
-    $(call objects,$(addprefix server/process/entries/,unpack/archives.c tree.c))
+    $(call objects,server/process/entries/unpack/archives.c)
 $(BUILD)/fuzzer $(BUILD)/tests/fuzz: SERVER_LIBS += $(shell pkg-config --libs libarchive)
 
 fuzz-%: fuzzer
