@@ -1,6 +1,7 @@
 /* The rally's bots against their targets, on generated maps that nothing was tuned on. The first
  * argument is the sample, as a percentage of the full one. A second keeps only the rows whose
  * names contain it. */
+#include "tests/bench/sorting.h"
 #include "tests/rally_bots/batch.h"
 #include "tests/rally_bots/cheap.h"
 #include "tests/rally_bots/race.h"
@@ -119,10 +120,6 @@ static void note_reply(void *context, int seat, double cpu_s) {
   timings->seconds[timings->count++] = cpu_s;
 }
 
-static int by_size(const void *a, const void *b) {
-  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static void bench_thinking(const MapStyle *style) {
   const Entrant champion = {"champion", 1, NULL};
   Timings timings = {0};
@@ -130,7 +127,7 @@ static void bench_thinking(const MapStyle *style) {
                       .on_reply = note_reply,
                       .context = &timings},
                champion, champion, 0);
-  qsort(timings.seconds, timings.count, sizeof *timings.seconds, by_size);
+  sort_timings(timings.seconds, timings.count);
   double sum_s = 0;
   for (size_t i = 0; i < timings.count; i++)
     sum_s += timings.seconds[i];

@@ -4,6 +4,7 @@
 #include "server/games/games.h"
 #include "server/games/rover/generate.h"
 #include "server/games/rover/path.h"
+#include "tests/bench/sorting.h"
 #include "tests/support/play.h"
 
 #include <stdio.h>
@@ -64,14 +65,10 @@ static void note_reply(void *context, int seat, double cpu_s) {
   replies->cpu_s[replies->count++] = cpu_s;
 }
 
-static int by_size(const void *a, const void *b) {
-  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static void tally_replies(Tally *tally, Replies *replies) {
   if (!replies->count)
     give_up("the champion never replied");
-  qsort(replies->cpu_s, replies->count, sizeof *replies->cpu_s, by_size);
+  sort_timings(replies->cpu_s, replies->count);
   for (size_t i = 0; i < replies->count; i++)
     tally->cpu_s += replies->cpu_s[i];
   tally->replies += (int)replies->count;
