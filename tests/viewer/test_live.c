@@ -239,13 +239,14 @@ TEST(an_opponent_that_fails_is_named_with_its_last_words) {
   ck_assert_int_eq(shell_stop(view, SIGINT).status, 0);
 }
 
-TEST(an_opponent_may_be_any_entry) {
+TEST_LOOP(an_opponent_may_be_any_entry_under_any_label, 2) {
   const char *tape = scratch_path("games");
   const char *kit = scratch_path("kit");
   shell_run("syrtis match --lockstep --record %s/ --bot random --bot champion tictactoe && "
             "syrtis new-bot --game tictactoe %s",
             tape, kit);
-  Started view = shell_start("syrtis view -p 0 --bot mine=%s %s", kit, tape);
+  Started view =
+      shell_start("syrtis view -p 0 --bot %s=%s %s", _i ? "keyboard" : "mine", kit, tape);
   int port = page_port(view.out_path);
   const char *ticket = page_post(port, "/drive/sit", "1").body;
   const char *seat = NULL;
@@ -253,7 +254,8 @@ TEST(an_opponent_may_be_any_entry) {
     seat = page_get(port, formatted("/drive/seat?ticket=%s", ticket)).body;
   while (strstr(seat, "\"trial\":0"));
   ASSERT_CONTAINS(seat, "\"role\":\"X\"");
-  ASSERT_CONTAINS(page_get(port, "/trials").body, "[\"keyboard\",\"mine\"]");
+  ASSERT_CONTAINS(page_get(port, "/trials").body,
+                  formatted("[\"keyboard\",\"%s\"]", _i ? "opponent" : "mine"));
   ck_assert_int_eq(shell_stop(view, SIGINT).status, 0);
 }
 

@@ -72,7 +72,9 @@ static void on_opponent(void *context, Connection *opponent) {
   bool person_first = practice->games++ % 2 == 0;
   if (person_first)
     lobby_admit(practice->lobby, practice->person, practice->label);
-  lobby_admit(practice->lobby, opponent, practice->bot->label);
+  /* The viewer finds a person's seat by their label. */
+  const char *label = practice->bot->label;
+  lobby_admit(practice->lobby, opponent, strcmp(label, practice->label) ? label : "opponent");
   if (!person_first)
     lobby_admit(practice->lobby, practice->person, practice->label);
   practice->person = NULL;
