@@ -48,8 +48,8 @@ static void measure_flow(LanderEstimator *estimator, double burnt, double thrott
     estimator->physics.fuel_flow = estimator->burnt / estimator->throttle_seconds;
 }
 
-void lander_estimator_learn(LanderEstimator *estimator, const LanderMission *mission,
-                            const LanderState *before, const LanderTelemetry *after) {
+static void learn(LanderEstimator *estimator, const LanderMission *mission,
+                  const LanderState *before, const LanderTelemetry *after) {
   LanderPhysics *physics = &estimator->physics;
   double seconds = lander_step_seconds(mission);
   double throttle = after->state.controls.power / physics->most_power;
@@ -68,7 +68,7 @@ void lander_estimator_follow(LanderEstimator *estimator, const LanderMission *mi
   if (mission->whole_numbers) {
     lander_step(&mission->physics, state, after->asked, lander_step_seconds(mission));
   } else {
-    lander_estimator_learn(estimator, mission, state, after);
+    learn(estimator, mission, state, after);
     *state = after->state;
   }
 }

@@ -16,10 +16,7 @@ typedef struct LanderEstimator {
 
 void lander_estimator_start(LanderEstimator *estimator, const LanderMission *mission);
 
-/* Learns from one step, which led from `before` to `after`. */
-void lander_estimator_learn(LanderEstimator *estimator, const LanderMission *mission,
-                            const LanderState *before, const LanderTelemetry *after);
-
-/* The same, and moves `state` on. Where telemetry has whole numbers, `state` stays unrounded. */
+/* Learns from the step that led from `state` to `after`, and moves `state` on. Where telemetry has
+ * whole numbers, `state` stays unrounded. */
 void lander_estimator_follow(LanderEstimator *estimator, const LanderMission *mission,
                              LanderState *state, const LanderTelemetry *after);

@@ -15,7 +15,7 @@ static Vec transform_direction(const Transform *transform, Vec direction) {
   return vec_along(vec_scale(transform->across, direction.x), transform->down, direction.y);
 }
 
-Vec transform_point(const Transform *transform, Vec point) {
+static Vec transform_point(const Transform *transform, Vec point) {
   return vec_add(transform->origin, transform_direction(transform, point));
 }
 

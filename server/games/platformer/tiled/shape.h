@@ -14,7 +14,6 @@ static inline Transform transform_scaling(Vec origin, Vec scale) {
   return (Transform){origin, {scale.x, 0}, {0, scale.y}};
 }
 
-Vec transform_point(const Transform *transform, Vec point);
 /* `inner` first, then `outer`. */
 Transform transform_chain(const Transform *outer, Transform inner);
 
