@@ -7,15 +7,15 @@ enum { HORIZON = 10, COLUMN_ROOM = 40 };
 
 typedef struct Forecast {
   const char *map, *x, *y;
+  int poll_ms;
   int warm_up;      /* steps of varied actions, from which the model learns */
   double tolerance; /* in the game's unit of length */
-  int poll_ms;
 } Forecast;
 
 static const Forecast forecasts[] = {
-    {"lander:plains:2", "x", "y", 40, 0.05, 100},    {"lander:orbit:1", "x", "y", 40, 0.05, 100},
-    {"rover:open:2", "x", "y", 60, 0.1, 10},         {"rally:open:1", "x0", "y0", 80, 0.1, 10},
-    {"platformer:tower:1", "x", "y", 150, 1e-9, 40},
+    {"lander:plains:2", "x", "y", 100, 40, 0.05},    {"lander:orbit:1", "x", "y", 100, 40, 0.05},
+    {"rover:open:2", "x", "y", 10, 60, 0.1},         {"rally:open:1", "x0", "y0", 10, 80, 0.1},
+    {"platformer:tower:1", "x", "y", 40, 150, 1e-9},
 };
 
 TEST_LOOP(a_plan_ends_where_it_was_predicted_to, COUNT_OF(forecasts)) {
