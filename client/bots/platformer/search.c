@@ -15,7 +15,8 @@ enum {
   NOVELTY_WORK = 4000000,
 };
 
-void platformer_search_stop(Search *search) {
+/* Keeps only `best` and the problem's distance estimates. */
+static void stop(Search *search) {
   search->phase = PHASE_IDLE;
   platformer_scout_free(&search->scout);
   platformer_beam_free(&search->beam);
@@ -80,7 +81,7 @@ static void enter(Search *search, SearchPhase phase) {
   search->phase = phase;
   platformer_beam_free(&search->beam);
   if (!is_worthwhile(search, phase))
-    platformer_search_stop(search);
+    stop(search);
   else if (phase < PHASE_NARROW)
     platformer_scout_start(&search->scout, &search->problem,
                            is_hasty(search) ? HASTY_GREEDY_WORK : GREEDY_WORK);
@@ -103,7 +104,7 @@ void platformer_search_offer(Search *search, const Level *level, const Attempt *
 
 void platformer_search_start(Search *search, const Level *level, const Attempt *from,
                              const Route *known, SearchPhase first, SearchPhase last) {
-  platformer_search_stop(search);
+  stop(search);
   search->last_phase = last;
   search->exact = false;
   route_restart(&search->best, from->frame);
@@ -141,7 +142,7 @@ void platformer_search_slice(Search *search) {
 }
 
 void platformer_search_free(Search *search) {
-  platformer_search_stop(search);
+  stop(search);
   platformer_problem_free(&search->problem);
   free(search->best.keys);
   free(search->found.keys);

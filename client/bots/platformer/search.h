@@ -52,6 +52,4 @@ void platformer_search_offer(Search *search, const Level *level, const Attempt *
 /* Works for a few milliseconds. The phase is PHASE_IDLE once all is done. */
 void platformer_search_slice(Search *search);
 
-/* Gives up, and keeps only `best` and the problem's distance estimates. */
-void platformer_search_stop(Search *search);
 void platformer_search_free(Search *search);
