@@ -10,10 +10,11 @@ static void start(WordFlood *flood, int word_count, int origin) {
   }
   if (flood->capacity < word_count) {
     word_flood_free(flood);
-    *flood = (WordFlood){.steps = NEW(int, word_count),
-                         .order = NEW(int, word_count),
-                         .rings_seen = NEW(uint32_t, word_count),
-                         .capacity = word_count};
+    flood->steps = NEW(int, word_count);
+    flood->order = NEW(int, word_count);
+    flood->rings_seen = NEW(uint32_t, word_count);
+    flood->from_goal = NULL;
+    flood->capacity = word_count;
     memset(flood->steps, 0xff, word_count * sizeof *flood->steps);
   }
   flood->steps[origin] = 0;
