@@ -73,7 +73,8 @@ static void kill_workers(Started server, Kills *kills) {
 static void serve(const Contest *contest, const char *folder, Kills *kills, double deadline) {
   Started server = shell_start("env -C %s syrtis %s", folder, contest->command);
   Started teams[TEAMS];
-  for (int team = 0; contest->has_teams && team < TEAMS; team++)
+  int team_count = contest->has_teams ? TEAMS : 0;
+  for (int team = 0; team < team_count; team++)
     teams[team] = start_team(folder, team, shell_await_port(server));
   if (kills)
     kill_workers(server, kills);
@@ -81,7 +82,7 @@ static void serve(const Contest *contest, const char *folder, Kills *kills, doub
     usleep(LONGEST_PAUSE_US);
   /* It is frozen first, so that it holds its port for as long as the teams call there. */
   kill(server.pid, SIGSTOP);
-  for (int team = 0; contest->has_teams && team < TEAMS; team++) {
+  for (int team = 0; team < team_count; team++) {
     kill(teams[team].pid, SIGKILL);
     kill(-teams[team].pid, SIGKILL);
     shell_wait(teams[team]);

@@ -44,7 +44,7 @@ TEST(requests_for_several_games_at_once_each_get_their_own) {
   const char *alone[KINDS];
   for (int i = 0; i < KINDS; i++)
     alone[i] = ask(season, NULL, lines[i], "").body;
-  ck_assert(strcmp(alone[0], alone[1]) && strcmp(alone[0], alone[2]));
+  ck_assert(strcmp(alone[0], alone[1]) != 0 && strcmp(alone[0], alone[2]) != 0);
   Peer browsers[REQUESTS];
   for (int i = 0; i < REQUESTS; i++)
     browsers[i] = page_send(season.port, lines[i % KINDS], "", "");

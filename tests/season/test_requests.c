@@ -56,7 +56,8 @@ TEST(any_request_gets_a_sound_answer) {
   Served season = serve_season("--bot random tictactoe");
   await_verdict(season, token, upload(season, token, "bot.py", tictactoe_bot("pass")));
   Random random = random_seeded(1, 0);
-  for (long left = getenv("REQUESTS") ? strtol(getenv("REQUESTS"), NULL, 10) : 1000; left; left--) {
+  const char *count = getenv("REQUESTS");
+  for (long left = count ? strtol(count, NULL, 10) : 1000; left; left--) {
     const char *line =
         formatted("%s %s", random_between(&random, 0, 2) ? "GET" : "POST",
                   changed(&random, paths[random_between(&random, 0, COUNT_OF(paths) - 1)]));
