@@ -24,7 +24,7 @@ TEST(a_program_builds_against_the_installed_library) {
                 "cp -r maps %1$s/share/syrtis && export PKG_CONFIG_PATH=%1$s/lib/pkgconfig && "
                 "build='cc " FLAGS
                 " -std=c99 -pedantic -Wall -Werror -x c tests/library/user.c.in -x none' && "
-                "$build -o %1$s/shared $(pkg-config --cflags --libs syrtis) -Wl,-rpath,%1$s/lib && "
+                "$build -o %1$s/shared $(pkg-config --cflags --libs syrtis) && "
                 "$build -o %1$s/static -Wl,--as-needed %1$s/lib/libsyrtis.a $(pkg-config --static "
                 "--cflags --libs syrtis)",
                 prefix);

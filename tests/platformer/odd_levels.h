@@ -1,5 +1,5 @@
 /* Levels unlike the generator's own: its constants are round numbers, which keep the states few,
- * and it keeps only what the champion's scout solves quickly. */
+ * and it keeps only what the champion's greedy search solves quickly. */
 #pragma once
 
 #include "tests/platformer/levels.h"

@@ -64,7 +64,7 @@ TEST_LOOP(the_champion_wins_where_measuring_is_hard, COUNT_OF(cramped_seeds)) {
   win_every_run(scattered_map(cramped_seeds[_i]), "champion");
 }
 
-TEST(the_champion_finds_a_jump_that_its_guide_rules_out) {
+TEST(the_champion_finds_a_jump_that_its_distance_map_rules_out) {
   ck_assert_int_le(run_frames(win_every_run(scattered_map(16), "champion"), 1), 56);
 }
 

@@ -33,7 +33,7 @@ TEST_LOOP(a_problem_is_the_same_however_it_is_sliced_and_whatever_it_was_before,
   ck_assert_int_lt(slices_to_prepare(&problem, &level, &from, 1000), slices / 4);
   assert_as_if_fresh(&problem, &from);
 
-  /* Other constants need other guides, also while one is half made. */
+  /* Other constants need other distance maps, also while one is half made. */
   level.movement.jump = 250;
   platformer_problem_start(&problem, &level, &from);
   ck_assert(!platformer_problem_prepare(&problem, 1000));

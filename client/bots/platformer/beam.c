@@ -9,11 +9,11 @@ enum {
   BATCH = 16, /* nodes whose moves are all played before any is looked up */
   LEAST_WIDTH = 24,
   WIDTH_LIMIT = 30000,
-  REPEAT_COST = 2 * GUIDE_FRAME,
-  CROWD_COST = 200 * GUIDE_FRAME, /* if a whole layer were ahead of a node in its tile */
+  REPEAT_COST = 2 * DISTANCE_PER_FRAME,
+  CROWD_COST = 200 * DISTANCE_PER_FRAME, /* if a whole layer were ahead of a node in its tile */
   TILE_CROWDS = 5,
-  STALE_COST = 2 * GUIDE_FRAME, /* for each frame since a like state was first reached */
-  RANK_LIMIT = 4096,            /* ranks are GUIDE_FRAME parts of a frame behind the best */
+  STALE_COST = 2 * DISTANCE_PER_FRAME, /* for each frame since a like state was first reached */
+  RANK_LIMIT = 4096, /* ranks are DISTANCE_PER_FRAME parts of a frame behind the best */
 };
 
 struct BeamNode {
@@ -171,7 +171,7 @@ static bool advance(Beam *beam, Route *route) {
 
 /* A counting sort of the first `wanted` by rank. */
 static void sort_by_rank(const Layer *from, Layer *to, size_t wanted) {
-  int best = GUIDE_FAR * 2;
+  int best = DISTANCE_FAR * 2;
   for (size_t i = 0; i < from->count; i++)
     best = least_of(best, from->nodes[i].rank);
   uint32_t starts[RANK_LIMIT + 1] = {0};
@@ -214,7 +214,7 @@ static int staleness(Beam *beam, Body rough) {
 static int rank_of(Beam *beam, const BeamNode *node) {
   int estimate = platformer_problem_estimate(beam->problem, &node->state, beam->frame);
   if (beam->order == BEAM_NEWEST_FIRST)
-    return STALE_COST * staleness(beam, node->state.body) + estimate / GUIDE_FRAME;
+    return STALE_COST * staleness(beam, node->state.body) + estimate / DISTANCE_PER_FRAME;
   return estimate + (node->repeats ? REPEAT_COST : 0);
 }
 

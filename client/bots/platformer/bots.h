@@ -6,9 +6,9 @@
  * path through the body's states: its position, speed and stance. There are too many to search
  * while the clock runs, so it sets off on a rough route, and looks for better ones on the way.
  *
- *   1. Estimate each tile's distance from the goal       common/games/platformer/guide
+ *   1. Estimate each tile's distance from the goal       common/games/platformer/distance_map
  *   2. Order the coins, each with its own distances      common/games/platformer/tour
- *   3. Find some route by greedy search, and send it     common/games/platformer/scout
+ *   3. Find some route by greedy search, and send it     common/games/platformer/greedy_search
  *   4. Find faster routes by ever wider beam searches    beam
  *   5. Run 1 to 4 in slices, each within its budget      search
  *   6. Choose what to search for at each `T`             champion

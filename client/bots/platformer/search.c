@@ -18,7 +18,7 @@ enum {
 /* Keeps only `best` and the problem's distance estimates. */
 static void stop(Search *search) {
   search->phase = PHASE_IDLE;
-  platformer_scout_free(&search->scout);
+  platformer_greedy_free(&search->greedy);
   platformer_beam_free(&search->beam);
 }
 
@@ -34,8 +34,8 @@ static bool is_provisional(const Search *search) {
 static bool is_short_of_time(const Search *search) {
   const SearchProblem *problem = &search->problem;
   int left = problem->level->frame_limit - problem->start_frame;
-  int needed =
-      platformer_problem_estimate(problem, &problem->start, problem->start_frame) / GUIDE_FRAME;
+  int needed = platformer_problem_estimate(problem, &problem->start, problem->start_frame) /
+               DISTANCE_PER_FRAME;
   return needed > left / 2 && needed < 2 * left;
 }
 
@@ -83,8 +83,8 @@ static void enter(Search *search, SearchPhase phase) {
   if (!is_worthwhile(search, phase))
     stop(search);
   else if (phase < PHASE_NARROW)
-    platformer_scout_start(&search->scout, &search->problem,
-                           is_hasty(search) ? HASTY_GREEDY_WORK : GREEDY_WORK);
+    platformer_greedy_start(&search->greedy, &search->problem,
+                            is_hasty(search) ? HASTY_GREEDY_WORK : GREEDY_WORK);
   else
     platformer_beam_start(&search->beam, &search->problem,
                           phase == PHASE_NOVELTY ? BEAM_NEWEST_FIRST : BEAM_NEAREST_FIRST,
@@ -128,14 +128,14 @@ void platformer_search_slice(Search *search) {
   }
   bool is_greedy = search->phase < PHASE_NARROW;
   SearchStatus status = is_greedy
-                            ? platformer_scout_work(&search->scout, GREEDY_SLICE, &search->found)
+                            ? platformer_greedy_work(&search->greedy, GREEDY_SLICE, &search->found)
                             : platformer_beam_work(&search->beam, BEAM_SLICE, &search->found);
   if (status == SEARCH_WORKING)
     return;
   if (status == SEARCH_FOUND && (!search->best.count || search->found.count < search->best.count))
     platformer_route_copy(&search->best, &search->found);
   if (is_greedy)
-    search->gave_up = status == SEARCH_FAILED && search->scout.open.count;
+    search->gave_up = status == SEARCH_FAILED && search->greedy.open.count;
   search->finished_wary_beam |= search->phase == PHASE_WIDE && search->wary;
   search->exact = !is_greedy && search->beam.exact;
   enter(search, search->phase + 1);

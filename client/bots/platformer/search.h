@@ -14,7 +14,7 @@
 #pragma once
 
 #include "client/bots/platformer/beam.h"
-#include "common/games/platformer/scout.h"
+#include "common/games/platformer/greedy_search.h"
 
 typedef enum SearchPhase {
   PHASE_IDLE,
@@ -36,7 +36,7 @@ typedef struct Search {
   bool finished_wary_beam; /* a wide one, in this search or an earlier one */
   bool is_preparing;       /* the problem, before the first phase */
   SearchProblem problem;
-  Scout scout;
+  GreedySearch greedy;
   Beam beam;
   Route found;
 } Search;

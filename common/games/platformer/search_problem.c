@@ -5,46 +5,46 @@
 #include <string.h>
 
 enum {
-  IMPASSABLE_COST = LEVEL_FRAME_LIMIT * GUIDE_FRAME,
+  IMPASSABLE_COST = LEVEL_FRAME_LIMIT * DISTANCE_PER_FRAME,
   MEETING_TRIES = 8,
   MEETING_STEP = 6, /* frames */
-  GOAL_GUIDE = LEVEL_COIN_LIMIT,
-  DISTANCES_A_WORK_UNIT = 30, /* of a fresh guide, which must be filled */
+  GOAL_MAP = LEVEL_COIN_LIMIT,
+  DISTANCES_A_WORK_UNIT = 30, /* of a fresh distance map, which must be filled */
 };
 
-static int guide_of(const SearchProblem *problem, int stop) {
-  return stop < problem->stop_count ? problem->stop_coins[stop] : GOAL_GUIDE;
+static int distance_map_of(const SearchProblem *problem, int stop) {
+  return stop < problem->stop_count ? problem->stop_coins[stop] : GOAL_MAP;
 }
 
 static int distance_from(const SearchProblem *problem, int stop, const Body *body) {
-  return platformer_guide_distance(&problem->terrain, problem->guides[guide_of(problem, stop)],
-                                   body);
+  return platformer_distance_at(&problem->terrain,
+                                problem->distance_maps[distance_map_of(problem, stop)], body);
 }
 
 static void drop_flood(SearchProblem *problem) {
-  free(problem->flood.guide);
+  free(problem->flood.distance_map);
   free(problem->flood.open.entries);
   problem->flood = (Flood){0};
 }
 
-static void drop_guide(SearchProblem *problem, int guide) {
-  free(problem->guides[guide]);
-  problem->guides[guide] = NULL;
-  if (problem->flooded == guide)
+static void drop_distance_map(SearchProblem *problem, int distance_map) {
+  free(problem->distance_maps[distance_map]);
+  problem->distance_maps[distance_map] = NULL;
+  if (problem->flooded == distance_map)
     drop_flood(problem);
 }
 
-/* True once the guide is there. */
-static bool make_guide(SearchProblem *problem, int guide, int64_t *work_left) {
+/* True once the distance map is there. */
+static bool make_distance_map(SearchProblem *problem, int distance_map, int64_t *work_left) {
   const Level *level = problem->level;
   const Terrain *terrain = &problem->terrain;
-  if (problem->guides[guide])
+  if (problem->distance_maps[distance_map])
     return true;
-  if (!problem->flood.guide || problem->flooded != guide) {
+  if (!problem->flood.distance_map || problem->flooded != distance_map) {
     drop_flood(problem);
-    problem->flooded = guide;
-    if (guide != GOAL_GUIDE)
-      problem->flood = platformer_flood_from_spot(terrain, level->coins[guide]);
+    problem->flooded = distance_map;
+    if (distance_map != GOAL_MAP)
+      problem->flood = platformer_flood_from_spot(terrain, level->coins[distance_map]);
     else if (level->goal == GOAL_CATCH)
       problem->flood =
           platformer_flood_from_spot(terrain, target_at(level, problem->meeting_frame));
@@ -52,21 +52,21 @@ static bool make_guide(SearchProblem *problem, int guide, int64_t *work_left) {
       problem->flood = platformer_flood_from_exit(terrain);
     *work_left -= level->columns * level->rows * terrain->lifts / DISTANCES_A_WORK_UNIT;
   }
-  problem->guides[guide] = platformer_flood_work(&problem->flood, work_left);
-  return problem->guides[guide];
+  problem->distance_maps[distance_map] = platformer_flood_work(&problem->flood, work_left);
+  return problem->distance_maps[distance_map];
 }
 
 /* Aims at where the target will be by the time that the body could get there. True if that is
- * later than was thought, so that another guide is needed. */
+ * later than was thought, so that another distance map is needed. */
 static bool put_off_meeting(SearchProblem *problem) {
   int ahead = problem->meeting_frame - problem->start_frame, tries = problem->meeting_tries++;
-  int needed =
-      least_of(distance_from(problem, 0, &problem->start.body), IMPASSABLE_COST) / GUIDE_FRAME;
+  int needed = least_of(distance_from(problem, 0, &problem->start.body), IMPASSABLE_COST) /
+               DISTANCE_PER_FRAME;
   if (needed <= ahead || problem->meeting_frame >= (int)problem->level->track_length ||
       problem->meeting_tries == MEETING_TRIES)
     return false;
   problem->meeting_frame += within((needed - ahead) / 2, MEETING_STEP, 8 * MEETING_STEP << tries);
-  drop_guide(problem, GOAL_GUIDE);
+  drop_distance_map(problem, GOAL_MAP);
   return true;
 }
 
@@ -93,7 +93,7 @@ static void measure_ways_to(SearchProblem *problem, int to) {
 static bool measure_stops(SearchProblem *problem, int64_t *work_left) {
   while (problem->measured_stops <= problem->stop_count) {
     if (*work_left <= 0 ||
-        !make_guide(problem, guide_of(problem, problem->measured_stops), work_left))
+        !make_distance_map(problem, distance_map_of(problem, problem->measured_stops), work_left))
       return false;
     if (problem->level->goal == GOAL_CATCH && put_off_meeting(problem))
       continue;
@@ -121,30 +121,30 @@ static void take_order(SearchProblem *problem) {
 }
 
 bool platformer_problem_prepare(SearchProblem *problem, int64_t work) {
-  if (problem->preparation == PREPARING_GUIDES && measure_stops(problem, &work))
+  if (problem->preparation == PREPARING_DISTANCES && measure_stops(problem, &work))
     start_ordering(problem);
   if (problem->preparation == PREPARING_ORDER && platformer_tour_work(&problem->tour, &work))
     take_order(problem);
   return problem->preparation == PREPARED;
 }
 
-static void drop_guides(SearchProblem *problem) {
-  for (int guide = 0; guide <= GOAL_GUIDE; guide++)
-    drop_guide(problem, guide);
+static void drop_distance_maps(SearchProblem *problem) {
+  for (int distance_map = 0; distance_map <= GOAL_MAP; distance_map++)
+    drop_distance_map(problem, distance_map);
 }
 
 void platformer_problem_start(SearchProblem *problem, const Level *level, const Attempt *from) {
   Terrain terrain;
   platformer_terrain_init(&terrain, level);
   if (level->goal == GOAL_CATCH || !platformer_terrain_is_like(&terrain, &problem->terrain))
-    drop_guides(problem);
+    drop_distance_maps(problem);
   platformer_terrain_free(&problem->terrain);
   problem->terrain = terrain;
   problem->level = level;
   problem->start = (SearchState){.body = from->body};
   problem->start_frame = problem->meeting_frame = from->frame;
   problem->timed = level->part_count || level->goal == GOAL_CATCH;
-  problem->preparation = PREPARING_GUIDES;
+  problem->preparation = PREPARING_DISTANCES;
   problem->stop_count = problem->measured_stops = problem->meeting_tries = 0;
   for (int coin = 0; level->goal == GOAL_COLLECT && coin < level->coin_count; coin++)
     if (!from->purse.taken[coin])
@@ -156,7 +156,7 @@ void platformer_problem_start(SearchProblem *problem, const Level *level, const 
 }
 
 void platformer_problem_free(SearchProblem *problem) {
-  drop_guides(problem);
+  drop_distance_maps(problem);
   free(problem->costs);
   free(problem->tour.trial.order);
   platformer_terrain_free(&problem->terrain);
@@ -248,7 +248,7 @@ int platformer_problem_estimate(const SearchProblem *problem, const SearchState 
     Spot target = target_at(level, frame);
     int apart = abs(x_offset(level, body.x, target.x)) + abs(target.y - body.y);
     estimate =
-        estimate / 2 + (int)((int64_t)apart * problem->terrain.across_cost / TILE % GUIDE_FAR);
+        estimate / 2 + (int)((int64_t)apart * problem->terrain.across_cost / TILE % DISTANCE_FAR);
   }
   return estimate + problem->beyond[state->stage];
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/base/hash_map.h"
-#include "common/games/platformer/guide.h"
+#include "common/games/platformer/distance_map.h"
 #include "common/games/platformer/route.h"
 #include "common/games/platformer/tour.h"
 
@@ -12,7 +12,7 @@ typedef struct SearchState {
 } SearchState;
 
 /* What is being worked out before a problem can be searched. */
-typedef enum Preparation { PREPARING_GUIDES, PREPARING_ORDER, PREPARED } Preparation;
+typedef enum Preparation { PREPARING_DISTANCES, PREPARING_ORDER, PREPARED } Preparation;
 
 typedef struct SearchProblem {
   const Level *level; /* must not change while the problem is used */
@@ -30,22 +30,22 @@ typedef struct SearchProblem {
   int *costs;                       /* between stops, as for platformer_tour_start() */
   int order[LEVEL_COIN_LIMIT + 1];  /* the stop of each stage */
   int beyond[LEVEL_COIN_LIMIT + 1]; /* for each stage, the distance that the later ones add */
-  int meeting_frame;                /* when the last guide expects the target at its spot */
+  int meeting_frame;                /* when the last distance map expects the target at its spot */
 
   /* For each of the level's coins, and last for the goal; NULL until it is needed. */
-  Guide *guides[LEVEL_COIN_LIMIT + 1];
+  DistanceMap *distance_maps[LEVEL_COIN_LIMIT + 1];
   Preparation preparation;
-  int measured_stops; /* those with a guide, and with the costs of getting to them */
+  int measured_stops; /* those with a distance map, and with the costs of getting to them */
   int meeting_tries;
   Flood flood;
-  int flooded; /* the guide that `flood` is making */
+  int flooded; /* the distance map that `flood` is making */
   TourSearch tour;
   int next_order[LEVEL_COIN_LIMIT];
   bool reordered;
 } SearchProblem;
 
-/* `problem` is zeroed, or was used before on this level: it then keeps the guides that still hold,
- * which are most of the work. */
+/* `problem` is zeroed, or was used before on this level: it then keeps the distance maps that still
+ * hold, which are most of the work. */
 void platformer_problem_start(SearchProblem *problem, const Level *level, const Attempt *from);
 
 /* Goes on for about `work`, in frames of physics. True once the problem may be searched. */
@@ -90,7 +90,7 @@ static inline bool problem_timing_matters(const SearchProblem *problem, const Bo
                             platformer_terrain_is_busy(&problem->terrain, body));
 }
 
-/* A guess at the time still needed, in GUIDE_FRAME parts of a frame. */
+/* A guess at the time still needed, in DISTANCE_PER_FRAME parts of a frame. */
 int platformer_problem_estimate(const SearchProblem *problem, const SearchState *state, int frame);
 
 typedef enum SearchStatus { SEARCH_WORKING, SEARCH_FOUND, SEARCH_FAILED } SearchStatus;

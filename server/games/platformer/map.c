@@ -2,7 +2,7 @@
 #include "server/games/platformer/map.h"
 
 #include "common/base/alloc.h"
-#include "common/games/platformer/scout.h"
+#include "common/games/platformer/greedy_search.h"
 #include "server/games/platformer/target.h"
 
 enum { PATROL_REACH = 4, START_CLEARANCE = 3 }; /* tiles */
@@ -131,15 +131,15 @@ void platformer_free_map(void *map) {
 int platformer_prove(const PlatformerMap *map, int64_t work) {
   Attempt start = first_attempt(map);
   SearchProblem problem = {0};
-  Scout scout = {0};
+  GreedySearch greedy = {0};
   Route route = {0};
   platformer_problem_start(&problem, &map->level, &start);
   platformer_problem_prepare(&problem, INT64_MAX);
-  platformer_scout_start(&scout, &problem, work);
-  if (platformer_scout_work(&scout, INT64_MAX, &route) == SEARCH_FOUND)
+  platformer_greedy_start(&greedy, &problem, work);
+  if (platformer_greedy_work(&greedy, INT64_MAX, &route) == SEARCH_FOUND)
     platformer_follow(&map->level, &start, &route, route_end(&route));
   free(route.keys);
-  platformer_scout_free(&scout);
+  platformer_greedy_free(&greedy);
   platformer_problem_free(&problem);
   return start.won ? start.frame : 0;
 }

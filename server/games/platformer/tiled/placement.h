@@ -1,4 +1,5 @@
-/* Finds the tiles that a placed tile or object takes, as Tiled draws it. */
+/* Finds the tiles that a placed tile or object takes, as Tiled draws it: after offsets, alignment,
+ * scaling, flips and rotation. A flat stretch of a line takes the tiles whose tops are nearest. */
 #pragma once
 
 #include "server/games/platformer/tiled/contents.h"

@@ -7,11 +7,11 @@
 #include "common/games/platformer/motion.h"
 
 enum {
-  GUIDE_FRAME = 16, /* distances are in these parts of a frame */
-  GUIDE_FAR = 1 << 28,
+  DISTANCE_PER_FRAME = 16, /* distances are in these parts of a frame */
+  DISTANCE_FAR = 1 << 28,
 };
 
-/* What all of a level's guides share. Its points are the body's tile-aligned positions. */
+/* What all of a level's distance maps share. Its points are the body's tile-aligned positions. */
 typedef struct Terrain {
   const Level *level;
   uint8_t *points; /* bottom row first */
@@ -22,7 +22,7 @@ typedef struct Terrain {
 } Terrain;
 
 /* Distances by point and lift. Release with free(). */
-typedef int32_t Guide;
+typedef int32_t DistanceMap;
 
 void platformer_terrain_init(Terrain *terrain, const Level *level);
 void platformer_terrain_free(Terrain *terrain);
@@ -30,22 +30,23 @@ void platformer_terrain_free(Terrain *terrain);
 /* Whether a moving part passes within about a jump, so that it matters when the body is here. */
 bool platformer_terrain_is_busy(const Terrain *terrain, const Body *body);
 
-/* Whether the same guides serve both. */
+/* Whether the same distance maps serve both. */
 bool platformer_terrain_is_like(const Terrain *a, const Terrain *b);
 
-/* A guide in the making: Dijkstra's search, backwards, over a point and the lift that the way on
- * from it needs. Release `guide` and `open.entries` with free(). */
+/* A distance map in the making: Dijkstra's search, backwards, over a point and the lift that the
+ * way on from it needs. Release `distance_map` and `open.entries` with free(). */
 typedef struct Flood {
   const Terrain *terrain;
-  Guide *guide;
+  DistanceMap *distance_map;
   Heap open;
 } Flood;
 
 Flood platformer_flood_from_exit(const Terrain *terrain);
 Flood platformer_flood_from_spot(const Terrain *terrain, Spot spot);
 
-/* Takes its work from `work_left`, and stops when that is used up. Gives NULL until the guide is
- * whole; then it gives that, and zeroes the flood. */
-Guide *platformer_flood_work(Flood *flood, int64_t *work_left);
+/* Takes its work from `work_left`, and stops when that is used up. Gives NULL until the distance
+ * map is whole; then it gives that, and zeroes the flood. */
+DistanceMap *platformer_flood_work(Flood *flood, int64_t *work_left);
 
-int platformer_guide_distance(const Terrain *terrain, const Guide *guide, const Body *body);
+int platformer_distance_at(const Terrain *terrain, const DistanceMap *distance_map,
+                           const Body *body);

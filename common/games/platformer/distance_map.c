@@ -1,9 +1,9 @@
-#include "common/games/platformer/guide.h"
+#include "common/games/platformer/distance_map.h"
 
 #include <math.h>
 
 enum { POINT_OPEN = 1, POINT_FLOOR = 2, POINT_LEDGE = 4, POINT_LADDER = 8, POINT_BUSY = 16 };
-enum { HOVER_LIMIT = 8, RISE_LIMIT = 15, UNLIKELY_COST = 60 * GUIDE_FRAME, BUSY_TILES = 5 };
+enum { HOVER_LIMIT = 8, RISE_LIMIT = 15, UNLIKELY_COST = 60 * DISTANCE_PER_FRAME, BUSY_TILES = 5 };
 enum { FLOOD_STEP_WORK = 2 }; /* a step takes about as long as this many frames of physics */
 
 static int point_index(const Level *level, int column, int row) {
@@ -36,7 +36,7 @@ static void mark_part(Terrain *terrain, const MovingPart *part) {
 }
 
 static int tile_cost(int speed) {
-  return most_of(1, TILE * GUIDE_FRAME / most_of(speed, 1));
+  return most_of(1, TILE * DISTANCE_PER_FRAME / most_of(speed, 1));
 }
 
 void platformer_terrain_init(Terrain *terrain, const Level *level) {
@@ -89,9 +89,9 @@ bool platformer_terrain_is_busy(const Terrain *terrain, const Body *body) {
 
 static Flood flood_start(const Terrain *terrain) {
   size_t size = (size_t)terrain->level->columns * terrain->level->rows * terrain->lifts;
-  Flood flood = {terrain, NEW(Guide, size), {0}};
+  Flood flood = {terrain, NEW(DistanceMap, size), {0}};
   for (size_t i = 0; i < size; i++)
-    flood.guide[i] = GUIDE_FAR;
+    flood.distance_map[i] = DISTANCE_FAR;
   return flood;
 }
 
@@ -99,7 +99,7 @@ static void offer(Flood *flood, int point, int need, int distance) {
   const Terrain *terrain = flood->terrain;
   if (terrain->points[point] & (POINT_FLOOR | POINT_LEDGE))
     need = 0;
-  Guide *distances = flood->guide + point * terrain->lifts;
+  DistanceMap *distances = flood->distance_map + point * terrain->lifts;
   if (distance >= distances[need])
     return;
   heap_push(&flood->open, distance, (uint32_t)(point * terrain->lifts + need));
@@ -156,7 +156,7 @@ static void offer_neighbours(Flood *flood, int point, int need, int distance) {
   }
 }
 
-Guide *platformer_flood_work(Flood *flood, int64_t *work_left) {
+DistanceMap *platformer_flood_work(Flood *flood, int64_t *work_left) {
   int lifts = flood->terrain->lifts;
   for (; flood->open.count; *work_left -= FLOOD_STEP_WORK) {
     if (*work_left <= 0)
@@ -164,14 +164,14 @@ Guide *platformer_flood_work(Flood *flood, int64_t *work_left) {
     HeapEntry entry = heap_pop(&flood->open);
     int need = (int)entry.index % lifts;
     int distance = (int)entry.key;
-    if (flood->guide[entry.index] == distance &&
-        (!need || flood->guide[entry.index - 1] > distance))
+    if (flood->distance_map[entry.index] == distance &&
+        (!need || flood->distance_map[entry.index - 1] > distance))
       offer_neighbours(flood, (int)entry.index / lifts, need, distance);
   }
   free(flood->open.entries);
-  Guide *guide = flood->guide;
+  DistanceMap *distance_map = flood->distance_map;
   *flood = (Flood){0};
-  return guide;
+  return distance_map;
 }
 
 Flood platformer_flood_from_exit(const Terrain *terrain) {
@@ -199,7 +199,8 @@ Flood platformer_flood_from_spot(const Terrain *terrain, Spot spot) {
 }
 
 /* The best of the four points round the body, each with the lift that it would have there. */
-int platformer_guide_distance(const Terrain *terrain, const Guide *guide, const Body *body) {
+int platformer_distance_at(const Terrain *terrain, const DistanceMap *distance_map,
+                           const Body *body) {
   const Level *level = terrain->level;
   const Movement *movement = &level->movement;
   int jumps = (body->stance == STANCE_GROUND) +
@@ -214,13 +215,13 @@ int platformer_guide_distance(const Terrain *terrain, const Guide *guide, const 
   int next_column = column + 1 < level->columns ? column + 1 : level->wraps ? 0 : column;
   int to_left = (body->x & (TILE - 1)) * terrain->across_cost >> TILE_SHIFT;
   int to_right = terrain->across_cost - to_left;
-  int best = GUIDE_FAR;
+  int best = DISTANCE_FAR;
   int first_row = body->y >> TILE_SHIFT;
   for (int row = first_row; row <= first_row + 1 && row <= top_row && row < level->rows; row++) {
     int rise = row * TILE - body->y;
     int upright = (rise > 0 ? rise * terrain->rise_cost : -rise * terrain->fall_cost) >> TILE_SHIFT;
-    const Guide *line = guide + point_index(level, 0, row) * terrain->lifts +
-                        least_of(hover + top_row - row, terrain->lifts - 1);
+    const DistanceMap *line = distance_map + point_index(level, 0, row) * terrain->lifts +
+                              least_of(hover + top_row - row, terrain->lifts - 1);
     best = least_of(best, line[column * terrain->lifts] + most_of(to_left, upright));
     best = least_of(best, line[next_column * terrain->lifts] + most_of(to_right, upright));
   }
