@@ -12,7 +12,7 @@
 
 #define MAP SHARED "rover/maps/official/tr07.wrld"
 
-enum { TRIPS = 30000, ROUNDS = 7 };
+enum { TRIPS = 15000, ROUNDS = 5 };
 
 typedef struct Rate {
   double per_second;
