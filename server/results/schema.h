@@ -5,8 +5,8 @@
  * rollback one, because WAL fails on network file systems.
  *
  *   rules     What all results share: the clock, the rule set, the limits.
- *   settings  `title`, `ranking` and `seed key`, the secret from which a tournament's seeds are
- * hashed. entries   A row for each version of an entry; `counts` is 1 for the one in the standings.
+ *   settings  `title`, `ranking` and `seed key`, from which a tournament's seeds are hashed.
+ *   entries   A row for each version of an entry; `counts` is 1 for the one in the standings.
  *   maps      Likewise for maps.
  *   seeds     The seeds that each map is played with, as signed 64-bit integers.
  *   trials    `second_entry` is 0 for none. `relative_recording` starts at the store's folder.
