@@ -21,7 +21,7 @@ typedef struct Settings {
 
 static const Option options[] = {
     {"bot", 'b', OPTION_STRING, offsetof(Settings, bot), "BOT",
-     "a strategy, folder or archive, or a command that gets HOST PORT", 0, 0},
+     "a built-in bot, an entry, or a command that gets HOST PORT", 0, 0},
     {"port", 'p', OPTION_INTEGER, offsetof(Settings, port), "PORT",
      "without --bot: offer this port to your own bots (0 picks a free one)", 0, UINT16_MAX},
     {"token", 0, OPTION_STRING, offsetof(Settings, token), "TOKEN",

@@ -24,7 +24,7 @@ const Option play_options[] = {
 
 const Option bot_options[] = {
     {"bot", 'b', OPTION_LIST, offsetof(BotOptions, specs), "[LABEL=]BOT",
-     "a built-in strategy, or a command that gets HOST PORT appended", 0, 0},
+     "a built-in bot, an entry, or a command that gets HOST PORT appended", 0, 0},
     {"jobs", 'j', OPTION_INTEGER, offsetof(BotOptions, job.jobs), "N",
      "play N trials side by side (default: one for each core)", 1, 4096},
     {"stdio", 0, OPTION_STRING, offsetof(BotOptions, job.launch.stdio), "DIALECT",

@@ -269,15 +269,14 @@ const Command tournament_command = {
     .name = "tournament",
     .operands = "(--store FILE --bot ENTRY... MAP... | CONTEST.json)",
     .summary = "Play a league or heats among confined entries, and store the results.",
-    .details =
-        "An ENTRY is a built-in strategy, a command, a .py, .js, .c or .deja file, or a folder, "
-        "zip or tar\n"
-        "archive with one `run`, Makefile or such file. A contest file holds \"bots\", "
-        "\"maps\" and any\n"
-        "of these options. The same command again plays only what the store "
-        "lacks.\n"
-        "Here the seed is random and secret unless --seed is given, and the store keeps "
-        "it.\n" MAP_OPERAND_HELP,
+    .details = "An ENTRY is a built-in bot, a command, a .py, .js, .c or .deja file, or a folder, "
+               "zip or tar\n"
+               "archive with one `run`, Makefile or such file. A contest file holds \"bots\", "
+               "\"maps\" and any\n"
+               "of these options. The same command again plays only what the store "
+               "lacks.\n"
+               "Here the seed is random and secret unless --seed is given, and the store keeps "
+               "it.\n" MAP_OPERAND_HELP,
     .examples =
         "syrtis tournament --dry-run --entries submissions rover\n"
         "syrtis tournament --store league.db --lockstep --seeds 5 --entries submissions rover\n"

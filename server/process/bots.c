@@ -101,8 +101,7 @@ static bool add_spec(BotList *list, const char *spec, Error *error) {
   label = span_trim(label);
   command = span_trim(command);
   if (!label.length || !command.length)
-    return FAIL(error, "--bot takes [LABEL=]STRATEGY or [LABEL=]COMMAND, not %s",
-                span_quote(span_of(spec)).text);
+    return FAIL(error, "--bot takes [LABEL=]BOT, not %s", span_quote(span_of(spec)).text);
 
   bot_list_add(list, label, command);
   return true;
@@ -120,7 +119,7 @@ bool bot_list_check_spelling(const BotList *list, Error *error) {
       Span word = span_word(&line);
       char *name = alloc_format("%.*s", (int)word.length, word.data);
       ok = !spelling_is_near(bot->command, name) ||
-           FAIL(error, "there is no program or strategy %s; did you mean \"%s\"?",
+           FAIL(error, "there is no program or built-in bot %s; did you mean \"%s\"?",
                 span_quote(span_of(bot->command)).text, name);
       free(name);
     }

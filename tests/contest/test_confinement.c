@@ -39,6 +39,18 @@ static const char *const commands[] = {
     "'syrtis-bot --strategy field'",
 };
 
+TEST(an_entry_gets_the_python_of_a_virtual_environment_on_the_path) {
+  arena_write_maps();
+  arena_write_driver("entry/driver.sh", "");
+  arena_write_script("entry/run", "exec python3 \"$@\"");
+  arena_write_script("pythons/3.99.1/bin/python3.99", "exec ./driver.sh \"$@\"");
+  arena_do("mkdir -p env/bin && touch env/pyvenv.cfg && ln -s 3.99.1 pythons/3.99 && "
+           "ln -s $PWD/pythons/3.99/bin/python3.99 env/bin/python && ln -s python env/bin/python3");
+  arena_do("PATH=$PWD/env/bin:$PATH syrtis tournament --store s.db --lockstep --bot entry "
+           "dash.json");
+  assert_got_home("entry");
+}
+
 /* The scratch folder also holds the maps and the store, and stands in for the home folder. */
 TEST_LOOP(a_command_works_wherever_its_files_lie, COUNT_OF(commands)) {
   arena_write_maps();

@@ -25,6 +25,24 @@ static WalkStep hide_if_private(void *visible, const char *path, const struct st
   return WALK_AROUND;
 }
 
+/* A virtual environment's python is a link into another toolchain, which need not be on the PATH.
+ * Without it the search of the PATH would go on, and find another Python. */
+static void show_base_python(Mounts *visible, const char *folder) {
+  char *settings = alloc_format("%s/../pyvenv.cfg", folder);
+  char *python = alloc_format("%s/python3", folder);
+  char *real = path_resolve(python);
+  char *base = file_folder(real);
+  if (file_is_regular(settings) && !strcmp(basename(base), "bin")) {
+    if (!mounts_shows(visible, base))
+      mounts_show_toolchain(visible, base);
+    mounts_lead_to(visible, python);
+  }
+  free(base);
+  free(real);
+  free(python);
+  free(settings);
+}
+
 static void show_toolchains(Mounts *visible) {
   char *copy = alloc_string(getenv("PATH") ? getenv("PATH") : "");
   char *rest = copy;
@@ -34,6 +52,8 @@ static void show_toolchains(Mounts *visible) {
       mounts_show_toolchain(visible, folder);
     else if (real)
       mounts_lead_to(visible, folder);
+    if (real)
+      show_base_python(visible, real);
     free(real);
   }
   free(copy);
