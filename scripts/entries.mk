@@ -1,7 +1,7 @@
 # The two programs that work on an entry's files. They start often, so they link only what they use.
 
 ENTRY_TOOL_OBJECTS := $(call objects,$(wildcard common/base/*.c) \
-  $(addprefix server/process/entries/,file_kinds.c problem.c restore.c tree.c) \
+  $(addprefix server/process/entries/,file_kinds.c problem.c tree.c) \
   $(addprefix server/support/,file.c fingerprint.c paths.c))
 ENTRY_TOOL_LIBS = $(shell pkg-config --libs libarchive libuv nettle libutf8proc) $(COMMON_LIBS)
 

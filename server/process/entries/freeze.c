@@ -38,8 +38,8 @@ static bool fingerprint(Preparation *work, const Strings *parts, const char *cop
   bool ok = !copy || is_folder || !mkdir(copy, S_IRWXU) || problem_writing(&work->problem, copy);
   for (size_t i = 0; ok && i < parts->count; i++) {
     char *target = copy ? place_of(entry, copy, parts, i) : NULL;
-    ok = tree_copy(&(TreeCopy){parts->items[i], target, &digest, is_left_out, work, false},
-                   &work->problem);
+    ok =
+        tree_copy(&(TreeCopy){parts->items[i], target, &digest, is_left_out, work}, &work->problem);
     free(target);
   }
   entry->fingerprint = digest_finish(&digest);

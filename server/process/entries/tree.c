@@ -109,10 +109,9 @@ static WalkStep take(void *context, const char *path, const struct stat *status)
       digest_add(copy->digest, span_of(status->st_mode & S_IXUSR ? "x" : ""));
   }
   char *to = copy->target ? alloc_format("%s%s", copy->target, relative) : NULL;
-  bool is_there = to && copy->fills_in && !lstat(to, &(struct stat){0});
-  bool ok = is_there || (is_file ? take_file(copier, path, to, relative + 1, status)
-                                 : !to || !(*link ? symlink(link, to) : mkdir(to, S_IRWXU)) ||
-                                       problem_writing(copier->problem, to));
+  bool ok = is_file ? take_file(copier, path, to, relative + 1, status)
+                    : !to || !(*link ? symlink(link, to) : mkdir(to, S_IRWXU)) ||
+                          problem_writing(copier->problem, to);
   free(to);
   return ok ? WALK_ON : WALK_STOP;
 }
@@ -129,7 +128,7 @@ bool tree_copy(const TreeCopy *copy, Problem *problem) {
                : tree_refuse_size(problem, "its file is");
   if (!S_ISDIR(status.st_mode))
     return REFUSE(problem, "%s is no file or folder", span_quote(span_of(name)).text);
-  if (copy->target && !copy->fills_in && mkdir(copy->target, S_IRWXU))
+  if (copy->target && mkdir(copy->target, S_IRWXU))
     return problem_writing(problem, copy->target);
   return path_walk(copy->source, take, &copier) ||
          (!problem->error.message[0] &&

@@ -24,11 +24,10 @@ bool tree_is_too_large(const char *folder);
 
 typedef struct TreeCopy {
   const char *source; /* a folder or a file */
-  const char *target; /* NULL to copy nothing */
+  const char *target; /* which is not there yet; NULL to copy nothing */
   Digest *digest;     /* of the copy if there is one, or else of the source; may be NULL */
   bool (*leaves_out)(const void *context, const char *path); /* may be NULL */
   const void *context;
-  bool fills_in; /* the target is a folder, and only what it lacks is copied */
 } TreeCopy;
 
 /* Copies files with their dates, folders and links, all for the owner to read and write. */

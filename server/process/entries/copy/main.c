@@ -1,19 +1,19 @@
 /* syrtis-copy FILES COPIES PROGRAM...: runs the program in a fresh copy of the folder FILES.
  *
  * It gives an unconfined trial what the sandbox's overlay gives a confined one. A trial is killed
- * and cannot clear up, so the copies in COPIES are numbered, and each start restores the first
- * whose lock is free. */
+ * and cannot clear up, so the copies in COPIES are numbered, and each start replaces the first
+ * whose lock is free. Keeping the files that look unchanged would be faster, but on tmpfs a write
+ * through mmap() moves no date. */
 #include "common/base/alloc.h"
-#include "server/process/entries/restore.h"
+#include "server/process/entries/tree.h"
 #include "server/process/shell_status.h"
+#include "server/support/paths.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* The lock goes to the bot on a descriptor above those that scripts use. */
@@ -43,7 +43,9 @@ int main(int argc, char **argv) {
   }
   Problem problem = {0};
   char *copy = claim_copy(argv[2], &problem);
-  if (copy && restore_copy(argv[1], copy, &problem)) {
+  if (copy)
+    path_remove(copy);
+  if (copy && tree_copy(&(TreeCopy){.source = argv[1], .target = copy}, &problem)) {
     if (!chdir(copy))
       execv(argv[3], argv + 3);
     error_set(&problem.error, "cannot run %s: %s", argv[3], strerror(errno));
