@@ -9,7 +9,7 @@
 
 #include <errno.h>
 
-enum { LABEL_SIZE = 32 };
+enum { LABEL_SIZE = 32, RELEASES_SIZE = 128 };
 
 typedef struct HumanSeat {
   HumanSeats *seats;
@@ -18,6 +18,9 @@ typedef struct HumanSeat {
   Teammate *teammate;     /* in a game that has one */
   Secret ticket;
   char label[LABEL_SIZE];
+  /* The commands that let go of the keys that are held. A page that is closing may fail to send
+   * them, and only the server knows whether they came. */
+  char releases[RELEASES_SIZE];
   int trial_id, seat;
   Rehearsal *rehearsal;      /* while there is a trial */
   uint64_t answered_prompts; /* in a turn-based game; the trial may not have read the move yet */
@@ -247,10 +250,24 @@ static void pass_command(HumanSeat *person, HttpRequest *request) {
     http_refuse(request, HTTP_BAD_REQUEST, error.message);
   } else {
     person->answered_prompts = trial_prompts(person->trial, person->seat);
+    const char *releases = http_query(request, "releases");
+    snprintf(person->releases, RELEASES_SIZE, "%s", releases ? releases : "");
     send_commands(person, text_span(&commands));
     http_reply(request, HTTP_NO_CONTENT, HTTP_TEXT, span_of(""));
   }
   text_free(&commands);
+}
+
+static void release_keys(HumanSeat *person, HttpRequest *request) {
+  Text commands = {0};
+  if (*person->releases && person->trial && !trial_ended(person->trial) &&
+      !game_is_turn_based(trial_setup(person->trial)->map->game) &&
+      rehearsal_check(person->rehearsal, person->trial, person->seat, span_of(person->releases),
+                      &commands, &(Error){0}))
+    send_commands(person, text_span(&commands));
+  *person->releases = '\0';
+  text_free(&commands);
+  http_reply(request, HTTP_NO_CONTENT, HTTP_TEXT, span_of(""));
 }
 
 static void stand_up(HumanSeat *person, HttpRequest *request) {
@@ -279,6 +296,8 @@ void human_seats_route(HumanSeats *seats, HttpRequest *request, const char *acti
     http_refuse(request, HTTP_FORBIDDEN, "You have no seat.");
   else if (!strcmp(action, "command") && person->trial)
     pass_command(person, request);
+  else if (!strcmp(action, "release"))
+    release_keys(person, request);
   else if (!strcmp(action, "leave"))
     stand_up(person, request);
 }

@@ -51,7 +51,7 @@ export class Drive {
     this.#library = library;
     this.#playback = playback;
     this.#complain = complain;
-    for (const type of ["blur", "pagehide"]) addEventListener(type, () => this.#releaseAll());
+    addEventListener("blur", () => this.#releaseAll(this.#ticket));
   }
 
   get seated() {
@@ -89,7 +89,9 @@ export class Drive {
 
   /** Takes back the seat that the page had before a reload, if the server still holds it. */
   resume() {
-    return this.#occupy(async () => tabStorage()?.getItem(TICKET_KEY) ?? "");
+    const ticket = tabStorage()?.getItem(TICKET_KEY) ?? "";
+    this.#releaseAll(ticket);
+    return this.#occupy(async () => ticket);
   }
 
   /** @param {() => Promise<string>} getTicket gives "" for no seat */
@@ -144,10 +146,14 @@ export class Drive {
   async send(command) {
     if (!this.driving) return false;
     const { runIndex, time } = this.#playback;
-    const url = `drive/command?ticket=${this.#ticket}&run=${runIndex}&t=${Math.round(time)}`;
-    // A key that is let go as the page closes must still arrive.
-    const options = { method: "POST", body: command, keepalive: true };
-    const sent = this.#sending.then(() => request(url, options));
+    const query = new URLSearchParams({
+      ticket: this.#ticket,
+      run: String(runIndex),
+      t: String(Math.round(time)),
+      releases: [...this.#held.values()].map(({ release }) => release ?? "").join(""),
+    });
+    const options = { method: "POST", body: command };
+    const sent = this.#sending.then(() => request(`drive/command?${query}`, options));
     const refusal = sent.then(() => "", messageOf);
     this.#sending = refusal;
     this.refusal = await refusal;
@@ -179,11 +185,16 @@ export class Drive {
     void this.send(sharing?.press ?? binding.release);
   }
 
-  /** In one request, since a page that is closing cannot wait for an answer. */
-  #releaseAll() {
-    const releases = [...this.#held.values()].map(({ release }) => release ?? "").join("");
+  /**
+   * The server knows the releases from the last command, so this may be repeated after a reload.
+   * @param {string} ticket
+   */
+  #releaseAll(ticket) {
     this.#held.clear();
-    if (releases) void this.send(releases);
+    if (!ticket) return;
+    this.#sending = this.#sending
+      .then(() => request(`drive/release?ticket=${ticket}`, { method: "POST" }))
+      .catch(() => {});
   }
 
   /** Each run starts with its controls at rest, though the keys may still be down. */
