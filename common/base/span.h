@@ -15,8 +15,12 @@ static inline Span span_of(const char *string) {
   return (Span){string, strlen(string)};
 }
 
+static inline bool span_equals(Span a, Span b) {
+  return a.length == b.length && (!a.length || !memcmp(a.data, b.data, a.length));
+}
+
 static inline bool span_is(Span span, const char *string) {
-  return span.length == strlen(string) && (!span.length || !memcmp(span.data, string, span.length));
+  return span_equals(span, (Span){string, strlen(string)});
 }
 
 static inline bool span_starts_with(Span span, const char *start) {

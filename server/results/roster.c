@@ -180,8 +180,7 @@ static bool is_total(const SheetRow *row) {
 }
 
 static bool repeats_header(const SheetRow *row, const SheetRow *header) {
-  return header && header->filled > 1 && row->text.length == header->text.length &&
-         !memcmp(row->text.data, header->text.data, row->text.length);
+  return header && header->filled > 1 && span_equals(row->text, header->text);
 }
 
 /* Rows that a spreadsheet or a document leaves among the teams. */

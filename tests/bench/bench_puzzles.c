@@ -1,6 +1,7 @@
 /* The puzzles' targets. With any argument, it reads ten times as many pictures. */
 #include "common/games/garden/solver.h"
 #include "server/games/ladders/world.h"
+#include "tests/bench/sorting.h"
 #include "tests/puzzles/support.h"
 #include "tests/support/shell.h"
 
@@ -9,10 +10,6 @@
 
 static double cpu_now(void) {
   return (double)clock() / CLOCKS_PER_SEC;
-}
-
-static int compare_numbers(const void *a, const void *b) {
-  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
 static Finished run(const char *command, double *wall_s) {
@@ -92,7 +89,7 @@ static void bench_solver(int boards) {
     garden_solve(&garden->boards[i], INT32_MAX);
     times[i] = 1000 * (cpu_now() - start);
   }
-  qsort(times, boards, sizeof *times, compare_numbers);
+  sort_timings(times, (size_t)boards);
   int cleared = count_successes(play_strategy(map, "champion", NULL, 1));
   printf("garden: champion cleared %d of %d boards; search: median %.3f ms, 99 %% %.2f ms, "
          "slowest %.1f ms (target: all, median under 1 ms)\n",

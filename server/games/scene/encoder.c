@@ -137,7 +137,7 @@ static void add_numbers(Text *out, const KnownLook *known, Track *track, const d
 }
 
 static void add_if_changed(Text *out, size_t index, Text *last, Span now, bool binary) {
-  if (last->length == now.length && !memcmp(text_string(last), now.data, now.length))
+  if (span_equals(text_span(last), now))
     return;
   text_truncate(last, 0);
   text_add_span(last, now);
